@@ -1,0 +1,38 @@
+BIN := .venv/bin
+PYTHON ?= python3
+UV := .uv/bin/uv
+
+.PHONY: run test lint proto
+
+run: .venv/.installed
+	$(BIN)/retinue demo $(ARGS)
+
+test: .venv/.installed-dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint proto
+	$(BIN)/buf format --diff --exit-code proto
+	$(BIN)/buf breaking proto --against proto/released.binpb
+
+proto: .venv/.installed-dev
+	$(BIN)/python -m grpc_tools.protoc -Iproto --python_out=libs/core --pyi_out=libs/core \
+		proto/retinue_core/events/v1/events.proto
+	$(BIN)/buf breaking proto --against proto/released.binpb
+	$(BIN)/buf build proto --exclude-source-info -o proto/released.binpb
+
+$(UV):
+	$(PYTHON) -m venv .uv
+	.uv/bin/pip install --quiet uv
+
+.venv/.installed: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --locked --inexact --no-dev
+	touch $@
+
+.venv/.installed-dev: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --locked --inexact
+	touch $@ .venv/.installed

@@ -1,0 +1,1 @@
+"""What the gateway asks of the other services, and what they answer."""

@@ -1,0 +1,1 @@
+"""From a file to the fundus in it: the one copy that training and serving share."""

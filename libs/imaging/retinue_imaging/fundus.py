@@ -1,0 +1,149 @@
+"""Find the fundus, cut it out, and prepare it for the model."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from retinue_core.errors import Refusal
+from retinue_imaging.pixels import Pixels
+from retinue_imaging.raster import resized, shrunk
+
+# The most that is kept of a fundus: enough to show a microaneurysm.
+KEPT_SIDE = 2048
+# What the model's input is made from: twice its size, so that a quick decode changes nothing.
+WORKING_SIDE = 448
+SEARCH_SIDE = 256
+SMALLEST_SIDE = 96
+# The rim is blurred and differs between cameras; trimming it also trims what touches it.
+RIM = 0.985
+
+
+class Ungradable(Refusal):
+    """A sound picture that gets no diagnosis. The message tells a technician what to do."""
+
+
+class NotAFundus(Ungradable):
+    pass
+
+
+@dataclass(frozen=True)
+class Field:
+    """The camera's round field in shares of the picture's width and height. Resizing may have made it an ellipse."""
+
+    centre: NDArray[np.float64]
+    radii: NDArray[np.float64]
+    # Many cameras cut the top and bottom off the circle, and may print there.
+    lit_from: NDArray[np.float64]
+    lit_to: NDArray[np.float64]
+
+
+def crop_fundus(pixels: Pixels, longest: int) -> Pixels:
+    """A square of at most `longest` pixels that the fundus fills, black outside it."""
+    field = find_field(pixels)
+    size = np.array(pixels.shape[1::-1])
+    corner = np.round((field.centre - field.radii) * size).astype(int)
+    extent = np.round(2 * field.radii * size).astype(int)
+    start = np.maximum(np.round(field.lit_from * size).astype(int), corner)
+    end = np.minimum(np.round(field.lit_to * size).astype(int), corner + extent)
+
+    side = min(longest, int(extent.max()))
+    (left, top), (right, bottom) = np.round((np.array([start, end]) - corner) * side / extent).astype(int)
+    square = np.zeros((side, side, 3), np.uint8)
+    square[top:bottom, left:right] = resized(pixels[start[1] : end[1], start[0] : end[0]], right - left, bottom - top)
+    inside = np.zeros((side, side), np.uint8)
+    cv2.circle(inside, (side - 1, side - 1), side, 255, cv2.FILLED, shift=1)
+    return np.asarray(cv2.bitwise_and(square, square, mask=inside))
+
+
+def equalised(fundus: Pixels, side: int) -> Pixels:
+    """What the model sees: the cropped fundus at its input size, with CLAHE on lightness."""
+    lab = cv2.cvtColor(resized(fundus, side, side), cv2.COLOR_RGB2LAB)
+    lab[..., 0] = cv2.createCLAHE(clipLimit=2.0, tileGridSize=(8, 8)).apply(lab[..., 0])
+    return np.asarray(cv2.cvtColor(lab, cv2.COLOR_LAB2RGB))
+
+
+def find_field(pixels: Pixels) -> Field:
+    if min(pixels.shape[:2]) < SMALLEST_SIDE:
+        raise Ungradable(f"The picture is under {SMALLEST_SIDE} pixels a side. Send the full-size photograph.")
+    if max(pixels.shape[:2]) > 3 * min(pixels.shape[:2]):
+        raise NotAFundus("The picture is a strip, not a fundus photograph. Send each eye as its own picture.")
+    small = shrunk(pixels, SEARCH_SIDE)
+    if np.percentile(_brightest(small), 90) < 12:
+        raise Ungradable("The picture is black. Check the lens cap and the flash, then retake it.")
+
+    surround = _surround(small)
+    outline = _lit_outline(small, surround)
+    size = np.array(small.shape[1::-1])
+    low, high = outline.min(axis=0), outline.max(axis=0) + 1
+    ellipse = _fitted_ellipse(outline, low, high)
+    # A shadowed field or a montage is no ellipse, but it is still one rounded patch on black.
+    patch = cv2.contourArea(outline) / cv2.contourArea(cv2.convexHull(outline)) > 0.85
+    rounded = cv2.contourArea(outline) / (high - low).prod() < 0.93 and max(high - low) < 1.7 * min(high - low)
+    is_round = ellipse is not None or bool(patch and rounded and surround.max() < 48)
+    _require_fundus_colours(small, outline, is_round=is_round)
+    centre, radii = ellipse or ((low + high) / 2, np.full(2, (high - low).max() / 2))
+    return Field(centre / size, radii * RIM / size, low / size, high / size)
+
+
+def _brightest(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    return np.asarray(np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2]))
+
+
+def _surround(small: Pixels) -> NDArray[np.uint8]:
+    ends = (slice(None, 6), slice(-6, None))
+    corners = np.concatenate([small[rows, columns].reshape(-1, 3) for rows in ends for columns in ends])
+    colour = np.median(corners, axis=0).astype(np.uint8)
+    # Coloured corners mean that the fundus fills the frame.
+    return np.asarray(colour if np.ptp(colour) <= 24 else np.zeros(3, np.uint8))
+
+
+def _lit_outline(small: Pixels, surround: NDArray[np.uint8]) -> NDArray[np.int32]:
+    """The outline of the largest region that differs from the surround."""
+    difference = _brightest(np.asarray(cv2.absdiff(small, np.full_like(small, surround))))
+    lit = (difference > np.clip(np.percentile(difference, 90) / 16, 4, 10)).astype(np.uint8)
+    # Opening wipes out lettering, which could otherwise join the fundus.
+    opened = cv2.morphologyEx(lit, cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
+    outlines, _ = cv2.findContours(opened, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    largest = max(outlines, key=cv2.contourArea, default=None)
+    if largest is None or cv2.contourArea(largest) < 0.2 * min(small.shape[:2]) ** 2:
+        raise NotAFundus("No fundus was found in the picture. Check that the right file was sent.")
+    return np.asarray(largest.reshape(-1, 2), np.int32)
+
+
+def _fitted_ellipse(
+    outline: NDArray[np.int32], low: NDArray[np.int32], high: NDArray[np.int32]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]] | None:
+    """Centre and radii by RANSAC, which shadows, notches and labels on the rim do not move. None if it is not round."""
+    rim = outline[((outline > low + 1) & (outline < high - 2)).all(axis=1)] + 0.5
+    if len(rim) < 60:
+        return None
+    middle, scale = (low + high) / 2, (high - low).max() / 2
+    points = (rim - middle) / scale
+    terms = np.column_stack([points**2, points])  # a x² + b y² + c x + d y = 1
+    draws = np.random.default_rng(0).integers(len(points), size=(96, 4))
+    guesses = np.linalg.pinv(terms[draws]).sum(axis=2)
+    close = np.abs(guesses @ terms.T - 1) < 2.5 / scale
+    agreeing = close[close.sum(axis=1).argmax()]
+    if agreeing.mean() < 0.5:
+        return None
+    fit = np.linalg.lstsq(terms[agreeing], np.ones(agreeing.sum()), rcond=None)[0]
+    if (fit[:2] <= 0).any():
+        return None
+    centre = -fit[2:] / (2 * fit[:2])
+    radii = np.sqrt((1 + fit[:2] @ centre**2) / fit[:2])
+    if radii.max() > 1.6 or radii.max() > 1.7 * radii.min() or np.abs(centre).max() > 0.4:
+        return None
+    return middle + centre * scale, radii * scale
+
+
+def _require_fundus_colours(small: Pixels, outline: NDArray[np.int32], *, is_round: bool) -> None:
+    inside = np.zeros(small.shape[:2], np.uint8)
+    cv2.fillPoly(inside, [outline], 1)
+    red, green, blue = small[inside > 0][::7].T.astype(np.int16)
+    if np.percentile(np.maximum(np.abs(red - green), np.abs(green - blue)), 90) < 4:
+        raise NotAFundus("The picture has no colour: it is a document, scan or angiogram, not a fundus photograph.")
+    # A dense cataract can be any colour, but it is round.
+    if not is_round and np.mean((red > green) & (red > 1.3 * blue)) < 0.7:
+        raise NotAFundus("The picture does not look like a fundus. Check that the right file was sent.")
