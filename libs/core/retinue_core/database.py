@@ -1,68 +1,19 @@
 """A service's own database."""
 
 import threading
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
 from sqlite3 import Connection as SQLiteConnection
-from typing import Any, ClassVar
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import JSON, URL, Connection, DateTime, Dialect, Enum, MetaData, TypeDecorator, create_engine, event
-from sqlalchemy.orm import DeclarativeBase, Session
+from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy.orm import Session
 
 from retinue_core.errors import Refusal
 from retinue_core.events import EVENTS
-from retinue_core.vocabulary import AssignmentKind, Eye, Level, Role
-
-
-def new_id() -> str:
-    return uuid.uuid4().hex
-
-
-class Moment(TypeDecorator[datetime]):
-    """An aware datetime, kept as UTC."""
-
-    impl = DateTime
-    cache_ok = True
-
-    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.astimezone(UTC).replace(tzinfo=None)
-
-    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=UTC)
-
-
-def word_column(words: type[Any]) -> Enum:
-    """Keeps an enum's words as plain text, so that a new word needs no migration."""
-    return Enum(words, native_enum=False, length=32, values_callable=lambda members: [word.value for word in members])
-
-
-class Table(DeclarativeBase):
-    """Each service derives an abstract base with its own `service_metadata()`."""
-
-    type_annotation_map: ClassVar[dict[Any, Any]] = {
-        datetime: Moment,
-        list[str]: JSON,
-        dict[str, Any]: JSON(none_as_null=True),
-        **{words: word_column(words) for words in (AssignmentKind, Eye, Level, Role)},
-    }
-
-
-def service_metadata() -> MetaData:
-    # Named constraints are what lets a later migration alter them.
-    return MetaData(
-        naming_convention={
-            "pk": "pk_%(table_name)s",
-            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
-            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
-            "fk": "fk_%(table_name)s_%(column_0_name)s",
-        }
-    )
 
 
 class Database:

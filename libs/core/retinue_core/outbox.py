@@ -3,12 +3,12 @@
 from typing import Any, TypeVar, cast
 
 from sqlalchemy import Boolean, Column, Index, Integer, LargeBinary, MetaData, String, Table
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, registry
 
-from retinue_core.database import Moment, service_metadata
+from retinue_core.columns import COLUMN_TYPES, CONSTRAINT_NAMES, Moment
 from retinue_core.events import SUBJECTS, Event
 
-_metadata = service_metadata()
+_metadata = MetaData(naming_convention=CONSTRAINT_NAMES)
 
 # Rows are kept once sent, so that a consumer restored from a backup can be refilled.
 outbox = Table(
@@ -34,11 +34,12 @@ failed_events = Table(
 )
 
 
-def metadata_with_outbox() -> MetaData:
-    metadata = service_metadata()
+def service_registry() -> registry:
+    """For one service's tables, which start with these two."""
+    metadata = MetaData(naming_convention=CONSTRAINT_NAMES)
     for table in _metadata.tables.values():
         table.to_metadata(metadata)
-    return metadata
+    return registry(metadata=metadata, type_annotation_map=COLUMN_TYPES)
 
 
 def publish(session: Session, event: Event) -> None:

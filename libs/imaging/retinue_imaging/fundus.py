@@ -52,16 +52,30 @@ def crop_fundus(pixels: Pixels, longest: int) -> Pixels:
     (left, top), (right, bottom) = np.round((np.array([start, end]) - corner) * side / extent).astype(int)
     square = np.zeros((side, side, 3), np.uint8)
     square[top:bottom, left:right] = resized(pixels[start[1] : end[1], start[0] : end[0]], right - left, bottom - top)
-    inside = np.zeros((side, side), np.uint8)
-    cv2.circle(inside, (side - 1, side - 1), side, 255, cv2.FILLED, shift=1)
-    return np.asarray(cv2.bitwise_and(square, square, mask=inside))
+    return _masked(square, _disc(side, margin=0))
 
 
 def equalised(fundus: Pixels, side: int) -> Pixels:
     """What the model sees: the cropped fundus at its input size, with CLAHE on lightness."""
-    lab = cv2.cvtColor(resized(fundus, side, side), cv2.COLOR_RGB2LAB)
+    small = resized(fundus, side, side)
+    # CLAHE would blow up a JPEG's faint ringing in the black surround, and the network would see it.
+    inside, brightness = _disc(side, margin=2), _brightest(small)
+    inside[brightness.mean(axis=1) < 1] = 0
+    inside[:, brightness.mean(axis=0) < 1] = 0
+    lab = cv2.cvtColor(_masked(small, inside), cv2.COLOR_RGB2LAB)
     lab[..., 0] = cv2.createCLAHE(clipLimit=2.0, tileGridSize=(8, 8)).apply(lab[..., 0])
-    return np.asarray(cv2.cvtColor(lab, cv2.COLOR_LAB2RGB))
+    # The slight blur halves how far compression noise moves the features.
+    return _masked(np.asarray(cv2.GaussianBlur(cv2.cvtColor(lab, cv2.COLOR_LAB2RGB), (3, 3), 0.6)), inside)
+
+
+def _disc(side: int, margin: int) -> NDArray[np.uint8]:
+    inside = np.zeros((side, side), np.uint8)
+    cv2.circle(inside, (side - 1, side - 1), side - 2 * margin, 1, cv2.FILLED, shift=1)
+    return inside
+
+
+def _masked(pixels: Pixels, inside: NDArray[np.uint8]) -> Pixels:
+    return np.asarray(cv2.bitwise_and(pixels, pixels, mask=inside))
 
 
 def find_field(pixels: Pixels) -> Field:

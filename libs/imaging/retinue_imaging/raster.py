@@ -12,7 +12,8 @@ from retinue_imaging.pixels import MAX_PIXELS, Pixels, Unreadable, check_pixels
 
 FORMATS = ("JPEG", "PNG", "TIFF", "WEBP")
 
-warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # `check_pixels` is stricter.
+# A damaged file gets a refusal instead, and `check_pixels` is stricter than the warning about bombs.
+warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
 def decode_raster(content: bytes, side: int) -> Pixels:

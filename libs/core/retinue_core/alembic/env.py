@@ -4,7 +4,7 @@ from typing import Literal
 
 from alembic import context
 
-from retinue_core.database import Moment
+from retinue_core.columns import Moment
 
 
 def _plain_types(kind: str, item: object, _: object) -> str | Literal[False]:

@@ -1,0 +1,1 @@
+"""How hard a case is, and which library cases look like it."""

@@ -1,0 +1,1 @@
+"""Visits, as the clinic's staff see and validate them."""

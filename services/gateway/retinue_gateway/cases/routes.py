@@ -1,0 +1,75 @@
+"""Cases, for the clinic's staff."""
+
+from datetime import date
+
+from fastapi import APIRouter, Response
+
+from retinue_core.contracts.difficulty import SimilarCases
+from retinue_gateway.access import Staff, Teacher
+from retinue_gateway.cases import validation, views, visits
+from retinue_gateway.cases.schemas import Cases, CaseView, Decision, Urgency, Validation
+from retinue_gateway.clinic import TheClinic, ThePeers
+from retinue_gateway.paging import ThePage
+from retinue_gateway.pictures import Jpeg, TheWidth, jpeg
+from retinue_gateway.tables import CaseStatus
+
+router = APIRouter(prefix="/api/v1", tags=["Cases"])
+
+
+@router.get("/cases")
+def list_cases(
+    caller: Staff, clinic: TheClinic, page: ThePage, status: CaseStatus | None = None, day: date | None = None
+) -> Cases:
+    """Latest first."""
+    return views.list_cases(clinic, caller.username, page, *views.matching(status, day), latest_first=True)
+
+
+@router.get("/queue")
+def get_queue(caller: Staff, clinic: TheClinic, page: ThePage) -> Cases:
+    """Today's cases that need an attending: urgent ones first, then in order of arrival."""
+    return views.list_cases(clinic, caller.username, page, views.in_live_queue(clinic.clock.today()))
+
+
+@router.get("/cases/{case_id}")
+def get_case(caller: Staff, case_id: str, clinic: TheClinic) -> CaseView:
+    return views.get_case(clinic, caller.username, case_id)
+
+
+@router.post("/cases/{case_id}/validation")
+def validate_case(caller: Teacher, case_id: str, body: Validation, clinic: TheClinic) -> CaseView:
+    """Confirm the diagnosis or correct it, at any time. A correction keeps the resident and refiles the case."""
+    validation.validate(clinic, caller.username, case_id, body)
+    return views.get_case(clinic, caller.username, case_id)
+
+
+@router.post("/cases/{case_id}/dismissal")
+def dismiss_case(caller: Teacher, case_id: str, clinic: TheClinic, body: Decision | None = None) -> CaseView:
+    """Take the case out of teaching."""
+    validation.set_aside(clinic, caller.username, case_id, body.revision if body else 0, CaseStatus.DISMISSED)
+    return views.get_case(clinic, caller.username, case_id)
+
+
+@router.post("/cases/{case_id}/reopening")
+def reopen_case(caller: Teacher, case_id: str, body: Decision, clinic: TheClinic) -> CaseView:
+    """Undo a validation or a dismissal."""
+    validation.set_aside(clinic, caller.username, case_id, body.revision, CaseStatus.WAITING)
+    return views.get_case(clinic, caller.username, case_id)
+
+
+@router.put("/cases/{case_id}/urgency", status_code=204)
+def set_urgency(caller: Staff, case_id: str, body: Urgency, clinic: TheClinic) -> None:
+    visits.flag_urgent(clinic, caller.username, case_id, body.urgent)
+
+
+@router.get("/cases/{case_id}/similar")
+def list_similar_cases(caller: Teacher, case_id: str, clinic: TheClinic, peers: ThePeers) -> SimilarCases:
+    """The nearest library cases."""
+    with clinic.database.reading() as session:
+        case_id = visits.find(session, case_id).id
+    return peers.difficulty.get(SimilarCases, f"/cases/{case_id}/similar")
+
+
+@router.get("/photographs/{photograph_id}", response_class=Jpeg)
+def get_photograph(caller: Staff, photograph_id: str, width: TheWidth, clinic: TheClinic) -> Response:
+    """The de-identified copy. Original files are never served."""
+    return jpeg(visits.picture(clinic, photograph_id), width)

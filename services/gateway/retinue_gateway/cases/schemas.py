@@ -1,0 +1,99 @@
+"""What the case routes take and give."""
+
+from datetime import date, datetime
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from retinue_core.contracts.portfolio import Label, Request
+from retinue_core.curriculum import ConditionCode
+from retinue_core.vocabulary import Eye, Level
+from retinue_gateway.tables import CaseStatus
+
+
+class Decision(Request):
+    revision: int = Field(0, description="The case's revision. Changing a decision needs it, so none is overwritten.")
+
+
+class Validation(Decision):
+    condition: ConditionCode = Field(description="The primary condition.")
+    eye: Eye | None = Field(None, description="The eye that has it. By default, the one in which it is most probable.")
+    eyes: dict[Eye, Annotated[list[ConditionCode], Field(max_length=40)]] = Field(
+        {}, description="What each eye shows."
+    )
+    level: Level | None = Field(None, description="By default, the rated level of this condition in that eye.")
+    severity: Label | None = None
+
+
+class Urgency(Request):
+    urgent: bool
+
+
+class Patient(BaseModel):
+    id: str | None
+    name: str | None
+
+
+class Difficulty(BaseModel):
+    value: float
+    level: Level
+
+
+class Rating(BaseModel):
+    model: str
+    probabilities: dict[str, float]
+    conditions: list[str]
+    difficulties: dict[str, Difficulty]
+
+
+class PhotographView(BaseModel):
+    id: str
+    eye: Eye
+    url: str | None
+    ungradable_reason: str | None
+    rating: Rating | None
+
+
+class Proposal(BaseModel):
+    condition: str
+    eye: Eye
+    probability: float
+    level: Level
+    photograph_id: str
+
+
+class FinalDiagnosis(BaseModel):
+    condition: str
+    eye: Eye
+    eyes: dict[Eye, list[str]]
+    level: Level | None
+    severity: str | None
+
+
+class AssignmentView(BaseModel):
+    encounter_id: str
+    resident_id: str
+    resident_name: str
+    reason: str
+
+
+class CaseView(BaseModel):
+    id: str
+    day: date
+    received_at: datetime
+    status: CaseStatus
+    revision: int
+    urgent: bool = Field(description="False means that nothing raised the flag, not that the patient can wait.")
+    flagged_urgent: bool
+    needs_review: bool = Field(description="Its photographs changed after the attending's decision.")
+    patient: Patient | None
+    photographs: list[PhotographView]
+    proposal: Proposal | None
+    diagnosis: FinalDiagnosis | None
+    assignment: AssignmentView | None
+    library_case_id: str | None
+
+
+class Cases(BaseModel):
+    cases: list[CaseView]
+    total: int

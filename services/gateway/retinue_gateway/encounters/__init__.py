@@ -1,0 +1,1 @@
+"""Residents' work, kept by the portfolio and blinded here."""

@@ -1,0 +1,136 @@
+"""Answering, marking, portfolios and checklists."""
+
+from fastapi import APIRouter, Response
+
+from retinue_core.contracts import portfolio
+from retinue_core.contracts.allocator import Decision, EmptyShelves
+from retinue_core.contracts.portfolio import Answer, Checklist, Marking, SignedMarking, State
+from retinue_core.curriculum import CONDITIONS, Condition, ConditionCode
+from retinue_core.errors import Conflict
+from retinue_core.vocabulary import AssignmentKind
+from retinue_gateway.access import AnyPerson, Clinician, Director, Resident, Teacher
+from retinue_gateway.cases.visits import flag_urgent
+from retinue_gateway.clinic import TheClinic, ThePeers
+from retinue_gateway.encounters import views
+from retinue_gateway.encounters.blinding import EncounterView, EncounterViews
+from retinue_gateway.paging import ThePage
+from retinue_gateway.pictures import Jpeg, TheWidth, jpeg
+
+router = APIRouter(prefix="/api/v1", tags=["Teaching"])
+
+
+@router.get("/encounters")
+def list_encounters(
+    caller: Clinician,
+    clinic: TheClinic,
+    peers: ThePeers,
+    page: ThePage,
+    state: State | None = None,
+    resident_id: str | None = None,
+) -> EncounterViews:
+    """Latest day first. A resident gets their own."""
+    return EncounterViews(encounters=views.list_encounters(clinic, peers, caller, page, state, resident_id))
+
+
+@router.get("/encounters/{encounter_id}")
+def get_encounter(caller: Clinician, encounter_id: str, clinic: TheClinic, peers: ThePeers) -> EncounterView:
+    return views.get_encounter(clinic, peers, caller, encounter_id)
+
+
+@router.get("/encounters/{encounter_id}/photographs/{number}", response_class=Jpeg)
+def get_encounter_photograph(
+    caller: Clinician, encounter_id: str, number: int, width: TheWidth, clinic: TheClinic, peers: ThePeers
+) -> Response:
+    return jpeg(views.picture(clinic, views.fetch(clinic, peers, caller, encounter_id), number), width)
+
+
+@router.post("/encounters/{encounter_id}/answer")
+def answer(caller: Resident, encounter_id: str, body: Answer, clinic: TheClinic, peers: ThePeers) -> EncounterView:
+    """An answer is final, and reveals the diagnosis."""
+    encounter = views.fetch(clinic, peers, caller, encounter_id)
+    peers.portfolio.post(f"/encounters/{encounter.id}/answer", body)
+    clinic.audit_now(caller.username, "answered", encounter.id)
+    return views.get_encounter(clinic, peers, caller, encounter.id)
+
+
+@router.post("/encounters/{encounter_id}/mark")
+def mark(caller: Teacher, encounter_id: str, body: Marking, clinic: TheClinic, peers: ThePeers) -> EncounterView:
+    encounter = views.fetch(clinic, peers, caller, encounter_id)
+    peers.portfolio.post(f"/encounters/{encounter.id}/mark", SignedMarking(marking=body, marker_id=caller.id))
+    clinic.audit_now(caller.username, "marked", encounter.id)
+    return views.get_encounter(clinic, peers, caller, encounter.id)
+
+
+@router.post("/encounters/{encounter_id}/remarking", status_code=204)
+def ask_for_remarking(
+    caller: Resident, encounter_id: str, body: portfolio.RemarkingRequest, clinic: TheClinic, peers: ThePeers
+) -> None:
+    """The grade stands until the answer is marked again."""
+    encounter = views.fetch(clinic, peers, caller, encounter_id)
+    peers.portfolio.post(f"/encounters/{encounter.id}/remarking", body)
+    clinic.audit_now(caller.username, "asked for re-marking", encounter.id)
+
+
+@router.post("/encounters/{encounter_id}/urgency", status_code=204)
+def flag_patient_as_urgent(caller: Resident, encounter_id: str, clinic: TheClinic, peers: ThePeers) -> None:
+    encounter = views.fetch(clinic, peers, caller, encounter_id)
+    if encounter.kind is not AssignmentKind.REAL:
+        raise Conflict("A virtual case has no waiting patient.")
+    flag_urgent(clinic, caller.username, encounter.case_id, urgent=True)
+
+
+@router.get("/encounters/{encounter_id}/decision")
+def get_decision(caller: Teacher, encounter_id: str, clinic: TheClinic, peers: ThePeers) -> Decision:
+    """The allocator's inputs, its rule trace, and what a replay chooses."""
+    encounter = views.fetch(clinic, peers, caller, encounter_id)
+    return peers.allocator.get(Decision, f"/assignments/{encounter.id}/decision")
+
+
+@router.get("/residents/{resident_id}/portfolio")
+def get_portfolio(caller: Clinician, resident_id: str, clinic: TheClinic, peers: ThePeers) -> portfolio.Portfolio:
+    """A teaching file for each condition. A case counts once it is answered."""
+    return views.get_portfolio(clinic, peers, caller, resident_id)
+
+
+@router.get("/empty-shelves")
+def list_empty_shelves(caller: Teacher, peers: ThePeers) -> EmptyShelves:
+    """Virtual cases that were due in the past week, and that the library could not supply."""
+    return peers.allocator.get(EmptyShelves, "/empty-shelves")
+
+
+@router.get("/conditions")
+def list_conditions(caller: AnyPerson) -> list[Condition]:
+    return list(CONDITIONS.values())
+
+
+@router.get("/vocabulary")
+def get_vocabulary(caller: Clinician, peers: ThePeers) -> portfolio.Vocabulary:
+    return peers.portfolio.get(portfolio.Vocabulary, "/vocabulary")
+
+
+@router.get("/checklists")
+def list_checklists(caller: Clinician, peers: ThePeers) -> portfolio.Checklists:
+    return peers.portfolio.get(portfolio.Checklists, "/checklists")
+
+
+@router.get("/checklists/{condition}")
+def get_checklist(caller: Clinician, condition: ConditionCode, peers: ThePeers) -> Checklist:
+    return peers.portfolio.get(Checklist, f"/checklists/{condition}")
+
+
+@router.post("/checklists/{condition}/versions", status_code=201)
+def revise_checklist(
+    caller: Director, condition: ConditionCode, body: portfolio.WrittenChecklist, clinic: TheClinic, peers: ThePeers
+) -> Checklist:
+    """Publish the next version. Grades keep the version that they were given on."""
+    peers.portfolio.post(f"/checklists/{condition}/versions", body)
+    clinic.audit_now(caller.username, "revised a checklist", condition)
+    return get_checklist(caller, condition, peers)
+
+
+@router.post("/checklists/{condition}/approval")
+def approve_checklist(caller: Director, condition: ConditionCode, clinic: TheClinic, peers: ThePeers) -> Checklist:
+    """Adopt a model-written draft as it stands."""
+    peers.portfolio.post(f"/checklists/{condition}/approval")
+    clinic.audit_now(caller.username, "approved a checklist", condition)
+    return get_checklist(caller, condition, peers)

@@ -1,0 +1,1 @@
+"""How photographs arrive, and how their identifiers leave."""

@@ -1,0 +1,4 @@
+import "./forms.js";
+import "./upload.js";
+import "./controls.js";
+import "./live.js";

@@ -1,0 +1,214 @@
+"""The gateway's tables."""
+
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+from retinue_core.columns import new_id, word_column
+from retinue_core.curriculum import NORMAL
+from retinue_core.outbox import service_registry
+from retinue_core.vocabulary import Eye, Level, Role
+
+
+class Base(DeclarativeBase):
+    registry = service_registry()
+
+
+class Person(Base):
+    __tablename__ = "people"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    revision: Mapped[int] = mapped_column(default=0)
+    username: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    role: Mapped[Role]
+    # None for a machine, which only ever has tokens.
+    password_hash: Mapped[str | None]
+    active: Mapped[bool] = mapped_column(default=True)
+    started_on: Mapped[date]
+    away_until: Mapped[date | None]
+
+
+class Credential(Base):
+    """A session, which expires, or a token, which does not. Deleting the row revokes it."""
+
+    __tablename__ = "credentials"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    digest: Mapped[str] = mapped_column(unique=True)
+    person_id: Mapped[str] = mapped_column(ForeignKey("people.id"), index=True)
+    created_at: Mapped[datetime]
+    expires_at: Mapped[datetime | None]
+
+    person: Mapped[Person] = relationship(lazy="joined")
+
+
+class SignInAttempt(Base):
+    """One that failed, or is still being checked."""
+
+    __tablename__ = "sign_in_attempts"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    # A pseudonym, since people type passwords into this field.
+    username: Mapped[str]
+    address: Mapped[str]
+    at: Mapped[datetime]
+
+
+class AuditEntry(Base):
+    __tablename__ = "audit"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    at: Mapped[datetime]
+    actor: Mapped[str]
+    action: Mapped[str]
+    subjects: Mapped[list[str]]
+
+
+class CaseStatus(StrEnum):
+    WAITING = "waiting"
+    VALIDATED = "validated"
+    DISMISSED = "dismissed"
+
+
+class Custody(StrEnum):
+    FILED = "filed"
+    # Known under another patient, until a technician decides.
+    HELD = "held"
+    # The row stays, so that a resend is recognised.
+    REMOVED = "removed"
+
+
+class Photograph(Base):
+    __tablename__ = "photographs"
+    __table_args__ = (UniqueConstraint("source", "patient"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    case_id: Mapped[str] = mapped_column(ForeignKey("cases.id"), index=True)
+    # Pseudonyms: of the SOP Instance UID or else the content, and of the patient.
+    source: Mapped[str]
+    patient: Mapped[str]
+    custody: Mapped[Custody] = mapped_column(word_column(Custody), index=True)
+    eye: Mapped[Eye]
+    received_at: Mapped[datetime]
+    ungradable_reason: Mapped[str | None]
+    # The object to show. None once an ungradable picture, which could not be masked, is purged.
+    picture: Mapped[str | None]
+    rating: Mapped[dict[str, Any] | None]
+
+    case: Mapped["Case"] = relationship(back_populates="all_photographs")
+
+
+class Assignment(Base):
+    """Who has each visit, from the allocator's events."""
+
+    __tablename__ = "assignments"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    revision: Mapped[int]
+    case_id: Mapped[str] = mapped_column(ForeignKey("cases.id"), unique=True)
+    resident_id: Mapped[str] = mapped_column(ForeignKey("people.id"))
+    reason: Mapped[str]
+
+    resident: Mapped[Person] = relationship(lazy="joined")
+
+
+class Case(Base):
+    """A visit: one patient's photographs of one day."""
+
+    __tablename__ = "cases"
+    __table_args__ = (Index(None, "status", "day"), Index(None, "purged", "received_at"))
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    # A pseudonym of the patient (or else the study) and the day.
+    visit: Mapped[str] = mapped_column(unique=True)
+    day: Mapped[date] = mapped_column(index=True)
+    received_at: Mapped[datetime]
+    photographs_revision: Mapped[int] = mapped_column(default=0)
+    # All its photographs are held or removed, so it is shown nowhere.
+    empty: Mapped[bool] = mapped_column(default=False)
+
+    patient_id: Mapped[str | None]
+    patient_name: Mapped[str | None]
+    purged: Mapped[bool] = mapped_column(default=False)
+
+    # Counts the attending's decisions.
+    revision: Mapped[int] = mapped_column(default=0)
+    status: Mapped[CaseStatus] = mapped_column(word_column(CaseStatus), default=CaseStatus.WAITING)
+    condition: Mapped[str | None]
+    eye: Mapped[Eye | None]
+    # Each eye's conditions.
+    eyes: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    level: Mapped[Level | None]
+    severity: Mapped[str | None]
+    flagged_urgent: Mapped[bool] = mapped_column(default=False)
+    # The flag, or an urgent condition; kept so that the queue can sort by it.
+    urgent: Mapped[bool] = mapped_column(default=False)
+    # Its photographs changed after the attending's decision.
+    needs_review: Mapped[bool] = mapped_column(default=False)
+
+    all_photographs: Mapped[list[Photograph]] = relationship(
+        back_populates="case", order_by=(Photograph.received_at, Photograph.id), lazy="selectin"
+    )
+    assignment: Mapped[Assignment | None] = relationship(lazy="selectin")
+    library_case: Mapped["LibraryCase | None"] = relationship(lazy="selectin")
+
+    @property
+    def photographs(self) -> list[Photograph]:
+        return [photograph for photograph in self.all_photographs if photograph.custody is Custody.FILED]
+
+    @property
+    def also_seen(self) -> list[str]:
+        return sorted({code for codes in self.eyes.values() for code in codes} - {self.condition, NORMAL})
+
+
+class LibraryPhotograph(Base):
+    __tablename__ = "library_photographs"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    case_id: Mapped[str] = mapped_column(ForeignKey("library_cases.id"), index=True)
+    eye: Mapped[Eye]
+    rating: Mapped[dict[str, Any] | None]
+
+
+class LibraryCase(Base):
+    __tablename__ = "library_cases"
+    __table_args__ = (Index(None, "withdrawn", "condition"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    revision: Mapped[int] = mapped_column(default=0)
+    condition: Mapped[str]
+    also_seen: Mapped[list[str]]
+    level: Mapped[Level | None]
+    severity: Mapped[str | None]
+    # The basis of consent, or the source and its terms.
+    basis: Mapped[str]
+    added_on: Mapped[date]
+    withdrawn: Mapped[bool] = mapped_column(default=False)
+    # One of the two: the visit that it came from, or a pseudonym of the imported file.
+    source_case_id: Mapped[str | None] = mapped_column(ForeignKey("cases.id"), unique=True)
+    source_file: Mapped[str | None] = mapped_column(unique=True)
+
+    photographs: Mapped[list[LibraryPhotograph]] = relationship(
+        order_by=LibraryPhotograph.id, cascade="all, delete-orphan", lazy="selectin"
+    )
+
+
+class Discard(Base):
+    """How many instances of other kinds were acknowledged and dropped."""
+
+    __tablename__ = "discards"
+
+    reason: Mapped[str] = mapped_column(primary_key=True)
+    count: Mapped[int]
+
+
+class Simulation(Base):
+    """Has a row in a demo, whose every page then says that it is simulated."""
+
+    __tablename__ = "simulation"
+
+    started_at: Mapped[datetime] = mapped_column(primary_key=True)

@@ -1,0 +1,20 @@
+"""The inference service's table."""
+
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+from retinue_core.outbox import service_registry
+
+
+class Base(DeclarativeBase):
+    registry = service_registry()
+
+
+class Case(Base):
+    """A visit or a library case that the model has read."""
+
+    __tablename__ = "cases"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    revision: Mapped[int]
+    # The latest `case.diagnosed`, so that a new photograph does not cost a new look at the others.
+    diagnosed: Mapped[bytes]

@@ -1,0 +1,1 @@
+"""Answers, OSCE checklists, grades and teaching files."""
