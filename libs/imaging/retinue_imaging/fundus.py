@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from retinue_core.errors import Refusal
 from retinue_imaging.pixels import Pixels
 from retinue_imaging.raster import resized, shrunk
+from retinue_imaging.rim import Ellipse, fit_rim
 
 # The most that is kept of a fundus: enough to show a microaneurysm.
 KEPT_SIDE = 2048
@@ -88,15 +89,19 @@ def find_field(pixels: Pixels) -> Field:
         raise Ungradable("The picture is black. Check the lens cap and the flash, then retake it.")
 
     surround = _surround(small)
-    outline = _lit_outline(small, surround)
+    difference = _brightest(np.asarray(cv2.absdiff(small, np.full_like(small, surround))))
+    outline = _lit_outline(difference)
     size = np.array(small.shape[1::-1])
     low, high = outline.min(axis=0), outline.max(axis=0) + 1
-    ellipse = _fitted_ellipse(outline, low, high)
+    ellipse = fit_rim(difference, outline)
     # A shadowed field or a montage is no ellipse, but it is still one rounded patch on black.
     patch = cv2.contourArea(outline) / cv2.contourArea(cv2.convexHull(outline)) > 0.85
     rounded = cv2.contourArea(outline) / (high - low).prod() < 0.93 and max(high - low) < 1.7 * min(high - low)
     is_round = ellipse is not None or bool(patch and rounded and surround.max() < 48)
     _require_fundus_colours(small, outline, is_round=is_round)
+    if ellipse:
+        top, bottom = _between_banners(difference, ellipse)
+        low[1], high[1] = max(low[1], top), min(high[1], bottom)
     centre, radii = ellipse or ((low + high) / 2, np.full(2, (high - low).max() / 2))
     return Field(centre / size, radii * RIM / size, low / size, high / size)
 
@@ -108,48 +113,33 @@ def _brightest(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
 def _surround(small: Pixels) -> NDArray[np.uint8]:
     ends = (slice(None, 6), slice(-6, None))
     corners = np.concatenate([small[rows, columns].reshape(-1, 3) for rows in ends for columns in ends])
-    colour = np.median(corners, axis=0).astype(np.uint8)
+    colour = np.percentile(corners, 30, axis=0).astype(np.uint8)  # A banner may light two of the corners.
     # Coloured corners mean that the fundus fills the frame.
     return np.asarray(colour if np.ptp(colour) <= 24 else np.zeros(3, np.uint8))
 
 
-def _lit_outline(small: Pixels, surround: NDArray[np.uint8]) -> NDArray[np.int32]:
+def _lit_outline(difference: NDArray[np.uint8]) -> NDArray[np.int32]:
     """The outline of the largest region that differs from the surround."""
-    difference = _brightest(np.asarray(cv2.absdiff(small, np.full_like(small, surround))))
     lit = (difference > np.clip(np.percentile(difference, 90) / 16, 4, 10)).astype(np.uint8)
     # Opening wipes out lettering, which could otherwise join the fundus.
     opened = cv2.morphologyEx(lit, cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
     outlines, _ = cv2.findContours(opened, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     largest = max(outlines, key=cv2.contourArea, default=None)
-    if largest is None or cv2.contourArea(largest) < 0.2 * min(small.shape[:2]) ** 2:
+    if largest is None or cv2.contourArea(largest) < 0.2 * min(difference.shape) ** 2:
         raise NotAFundus("No fundus was found in the picture. Check that the right file was sent.")
     return np.asarray(largest.reshape(-1, 2), np.int32)
 
 
-def _fitted_ellipse(
-    outline: NDArray[np.int32], low: NDArray[np.int32], high: NDArray[np.int32]
-) -> tuple[NDArray[np.float64], NDArray[np.float64]] | None:
-    """Centre and radii by RANSAC, which shadows, notches and labels on the rim do not move. None if it is not round."""
-    rim = outline[((outline > low + 1) & (outline < high - 2)).all(axis=1)] + 0.5
-    if len(rim) < 60:
-        return None
-    middle, scale = (low + high) / 2, (high - low).max() / 2
-    points = (rim - middle) / scale
-    terms = np.column_stack([points**2, points])  # a x² + b y² + c x + d y = 1
-    draws = np.random.default_rng(0).integers(len(points), size=(96, 4))
-    guesses = np.linalg.pinv(terms[draws]).sum(axis=2)
-    close = np.abs(guesses @ terms.T - 1) < 2.5 / scale
-    agreeing = close[close.sum(axis=1).argmax()]
-    if agreeing.mean() < 0.5:
-        return None
-    fit = np.linalg.lstsq(terms[agreeing], np.ones(agreeing.sum()), rcond=None)[0]
-    if (fit[:2] <= 0).any():
-        return None
-    centre = -fit[2:] / (2 * fit[:2])
-    radii = np.sqrt((1 + fit[:2] @ centre**2) / fit[:2])
-    if radii.max() > 1.6 or radii.max() > 1.7 * radii.min() or np.abs(centre).max() > 0.4:
-        return None
-    return middle + centre * scale, radii * scale
+def _between_banners(difference: NDArray[np.uint8], rim: Ellipse) -> tuple[int, int]:
+    """The rows clear of a bright bar across the top or bottom, whose middle lies within the circle."""
+    rows, columns = np.ogrid[: difference.shape[0], : difference.shape[1]]
+    outside = np.hypot((columns - rim.centre[0]) / rim.radii[0], (rows - rim.centre[1]) / rim.radii[1]) > 1.06
+    bright = (outside & (difference > 60)).sum(axis=1)
+    banner = np.flatnonzero((bright > 0.6 * outside.sum(axis=1)) & (bright > 0.1 * difference.shape[1]))
+    height = (banner - rim.centre[1]) / rim.radii[1]
+    return int(banner[height < -0.5].max(initial=-2)) + 2, int(
+        banner[height > 0.5].min(initial=len(difference) + 1)
+    ) - 1
 
 
 def _require_fundus_colours(small: Pixels, outline: NDArray[np.int32], *, is_round: bool) -> None:
