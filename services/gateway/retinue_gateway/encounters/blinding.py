@@ -3,6 +3,7 @@
 What an open encounter shows is listed here field by field, so that a new field stays hidden until someone adds it.
 """
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Annotated
 
@@ -14,7 +15,7 @@ from retinue_core.errors import NotAllowed
 from retinue_core.vocabulary import AssignmentKind, Role
 from retinue_gateway.access import Caller, Clinician
 from retinue_gateway.cases.schemas import Patient
-from retinue_gateway.clinic import ThePeers
+from retinue_gateway.clinic import Peers, ThePeers
 from retinue_gateway.library.schemas import Picture
 
 
@@ -52,13 +53,32 @@ def blinded(
     )
 
 
+def may_see_patient(caller: Caller, encounter: Encounter) -> bool:
+    """A resident needs the name only to find the patient. Later, it would give away a returning patient's diagnosis."""
+    return caller.role is not Role.RESIDENT or encounter.state is State.OPEN
+
+
+def sealed(caller: Caller, peers: Peers, encounters: Sequence[Encounter]) -> set[str]:
+    """Those whose photographs are put away. An open virtual case may repeat any earlier one, so all of those are."""
+    earlier = {one.id for one in encounters if one.kind is not AssignmentKind.REAL and one.state is not State.OPEN}
+    if earlier and any(one.kind is not AssignmentKind.REAL for one in _unanswered(caller, peers)):
+        return earlier
+    return set()
+
+
 def _library_reader(caller: Clinician, peers: ThePeers) -> Caller:
     # The whole library closes: hiding only the open case would show which shelf it is missing from.
-    if caller.role is Role.RESIDENT:
-        unanswered = peers.portfolio.get(Encounters, "/encounters", resident_id=caller.id, state=State.OPEN, limit=1)
-        if unanswered.encounters:
-            raise NotAllowed("The library opens again once you have answered your open cases.")
+    if _unanswered(caller, peers):
+        raise NotAllowed("The library opens again once you have answered your open cases.")
     return caller
+
+
+def _unanswered(caller: Caller, peers: Peers) -> list[Encounter]:
+    if caller.role is not Role.RESIDENT:
+        return []
+    return peers.portfolio.get(
+        Encounters, "/encounters", resident_id=caller.id, state=State.OPEN, limit=1000
+    ).encounters
 
 
 LibraryReader = Annotated[Caller, Depends(_library_reader)]

@@ -41,7 +41,7 @@ def get_encounter(caller: Clinician, encounter_id: str, clinic: TheClinic, peers
 def get_encounter_photograph(
     caller: Clinician, encounter_id: str, number: int, width: TheWidth, clinic: TheClinic, peers: ThePeers
 ) -> Response:
-    return jpeg(views.picture(clinic, views.fetch(clinic, peers, caller, encounter_id), number), width)
+    return jpeg(views.picture(clinic, peers, caller, encounter_id, number), width)
 
 
 @router.post("/encounters/{encounter_id}/answer")

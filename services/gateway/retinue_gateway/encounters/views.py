@@ -15,7 +15,7 @@ from retinue_gateway.access import Caller
 from retinue_gateway.accounts import people
 from retinue_gateway.cases.views import SAW_PATIENT, in_viewing_order, patient_of
 from retinue_gateway.clinic import Clinic, Peers
-from retinue_gateway.encounters.blinding import EncounterView, blinded
+from retinue_gateway.encounters.blinding import EncounterView, blinded, may_see_patient, sealed
 from retinue_gateway.library.schemas import Picture
 from retinue_gateway.paging import Page
 from retinue_gateway.tables import Case, LibraryCase, Person
@@ -39,7 +39,7 @@ def fetch(clinic: Clinic, peers: Peers, caller: Caller, encounter_id: str) -> En
 
 
 def get_encounter(clinic: Clinic, peers: Peers, caller: Caller, encounter_id: str) -> EncounterView:
-    return _present(clinic, caller, [fetch(clinic, peers, caller, encounter_id)])[0]
+    return _present(clinic, peers, caller, [fetch(clinic, peers, caller, encounter_id)])[0]
 
 
 def list_encounters(
@@ -49,7 +49,7 @@ def list_encounters(
     found = peers.portfolio.get(
         Encounters, "/encounters", resident_id=resident_id, state=state, limit=page.limit, offset=page.offset
     )
-    return _present(clinic, caller, found.encounters)
+    return _present(clinic, peers, caller, found.encounters)
 
 
 def get_portfolio(clinic: Clinic, peers: Peers, caller: Caller, resident_id: str) -> Portfolio:
@@ -59,10 +59,11 @@ def get_portfolio(clinic: Clinic, peers: Peers, caller: Caller, resident_id: str
     return peers.portfolio.get(Portfolio, f"/residents/{resident_id}/portfolio")
 
 
-def picture(clinic: Clinic, encounter: Encounter, number: int) -> bytes:
+def picture(clinic: Clinic, peers: Peers, caller: Caller, encounter_id: str, number: int) -> bytes:
+    encounter = fetch(clinic, peers, caller, encounter_id)
     with clinic.database.reading() as session:
         pictures = _pictures(_cases(session, [encounter])[encounter.case_id])
-    if not 1 <= number <= len(pictures):
+    if not 1 <= number <= len(pictures) or sealed(caller, peers, [encounter]):
         raise NotFound("No such photograph.")
     return clinic.objects.get(pictures[number - 1][1])
 
@@ -81,20 +82,21 @@ def _pictures(case: Case | LibraryCase) -> list[tuple[Eye, str]]:
     return [(one.eye, fundus_key(one.id)) for one in in_viewing_order(case.photographs) if not one.ungradable_reason]
 
 
-def _present(clinic: Clinic, caller: Caller, encounters: Sequence[Encounter]) -> list[EncounterView]:
-    views, named = [], []
+def _present(clinic: Clinic, peers: Peers, caller: Caller, encounters: Sequence[Encounter]) -> list[EncounterView]:
+    views, named, put_away = [], [], sealed(caller, peers, encounters)
     with clinic.database.reading() as session:
         cases = _cases(session, encounters)
         names = dict(session.execute(select(Person.id, Person.name)).all())
         for encounter in encounters:
             case = cases[encounter.case_id]
-            patient = patient_of(case) if isinstance(case, Case) else None
+            patient = patient_of(case) if isinstance(case, Case) and may_see_patient(caller, encounter) else None
             if patient:
                 named.append(case.id)
             # Numbered within the encounter: a library id could be recognised from earlier browsing.
             pictures = [
                 Picture(eye=eye, url=f"/api/v1/encounters/{encounter.id}/photographs/{number}")
                 for number, (eye, _) in enumerate(_pictures(case), 1)
+                if encounter.id not in put_away
             ]
             views.append(blinded(encounter, caller, names[encounter.resident_id], patient, pictures))
     if named:
