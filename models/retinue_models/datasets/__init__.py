@@ -1,0 +1,1 @@
+"""Labelled photographs, however they were laid out."""

@@ -1,0 +1,71 @@
+"""Tables as people save them: CSV in any separator and encoding, or a workbook, with anything above the header."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import PurePosixPath
+
+from charset_normalizer import from_bytes
+from python_calamine import CalamineError, load_workbook
+
+from retinue_core.errors import Refusal
+
+TEXT_SUFFIXES = {".csv", ".tsv", ".txt"}
+WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
+HEADER_WITHIN = 30
+
+
+@dataclass(frozen=True)
+class Row:
+    # Where to tell the user to look.
+    place: str
+    # By `plain` column name.
+    cells: dict[str, str]
+
+
+def plain(text: str) -> str:
+    """Without case, spacing or punctuation, so that 'File_Name ' and 'file name' are one."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def read_rows(path: PurePosixPath, content: bytes, is_header: Callable[[set[str]], bool]) -> list[Row]:
+    """The rows under the header, of every sheet that has one."""
+    rows = []
+    try:
+        for grid in _grids(path, content):
+            lines = enumerate(([_text(cell) for cell in line] for line in grid), 1)
+            headers = ([plain(cell) for cell in line] for _, line in islice(lines, HEADER_WITHIN))
+            if header := next((names for names in headers if is_header(set(names))), None):
+                rows += [_row(f"{path.name}, row {number}", header, line) for number, line in lines if any(line)]
+    except (csv.Error, CalamineError) as error:
+        raise Refusal(f"{path.name} cannot be read as a table: {error}") from error
+    return rows
+
+
+def _row(place: str, header: list[str], line: list[str]) -> Row:
+    cells: dict[str, str] = {}
+    for name, cell in zip(header, line, strict=False):
+        if name and cell:  # A column name may repeat, one for each condition.
+            cells[name] = f"{cells[name]};{cell}" if name in cells else cell
+    return Row(place, cells)
+
+
+def _grids(path: PurePosixPath, content: bytes) -> Iterator[Iterator[Sequence[object]]]:
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        workbook = load_workbook(io.BytesIO(content))
+        for name in workbook.sheet_names:
+            yield iter(workbook.get_sheet_by_name(name).to_python(skip_empty_area=False))
+    else:
+        text = str(from_bytes(content).best() or "")
+        # Only the right separator yields a header.
+        for separator in ",;\t|":
+            yield csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+
+
+def _text(cell: object) -> str:
+    """Spreadsheets, and the CSV that pandas writes, turn the number 7 into 7.0."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", str(cell).strip())

@@ -1,0 +1,1 @@
+"""Needs the `train` extra. Nothing that serves imports it."""
