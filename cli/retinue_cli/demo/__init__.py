@@ -1,0 +1,1 @@
+"""A ready programme to look around in."""
