@@ -33,8 +33,7 @@ def with_loopback_only(test):
         environment = os.environ | {INSIDE: "1", "RETINUE_TEST_DATA": str(fixtures["data"])}
         command = [*LOOPBACK_ONLY, sys.executable, "-m", "pytest", "-q", "-s", "--tb=short", node]
         run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=1200)
-        print(run.stdout, run.stderr)
-        assert "1 passed" in run.stdout
+        assert "1 passed" in run.stdout, run.stdout + run.stderr
         return None
 
     return isolated
@@ -54,7 +53,8 @@ def orthanc(folder, retinue_url, token):
     (folder / "orthanc.json").write_text(json.dumps(configuration))
     with (folder / "orthanc.log").open("w") as log:
         process = subprocess.Popen([ORTHANC, "orthanc.json"], cwd=folder, stdout=log, stderr=log)
-    pacs = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120)
+    # Orthanc drops idle connections without notice.
+    pacs = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, headers={"Connection": "close"})
 
     def answers():
         with suppress(httpx.TransportError):

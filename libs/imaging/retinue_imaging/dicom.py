@@ -73,7 +73,8 @@ class Identity:
 
 
 def is_dicom(content: bytes) -> bool:
-    return content[128:132] == b"DICM"
+    # pydicom leaves the preamble off a data set that was built in memory.
+    return content[128:132] == b"DICM" or (content[:2] == b"\x02\0" and content[4:6] in (b"UL", b"OB", b"UI"))
 
 
 @contextmanager
@@ -94,7 +95,7 @@ class Instance:
             raise Unreadable("The file is not a DICOM Part 10 instance.")
         self._file = io.BytesIO(content)
         with _reading("file meta information"):
-            read_preamble(self._file, force=False)
+            read_preamble(self._file, force=True)
             meta = read_dataset(self._file, False, True, stop_when=lambda tag, vr, length: tag.group != 2)
             self._syntax = uid.UID(meta.TransferSyntaxUID)
             self.sop_class = uid.UID(str(meta.get("MediaStorageSOPClassUID") or ""))
@@ -174,7 +175,7 @@ class Instance:
         if self._syntax == uid.DeflatedExplicitVRLittleEndian:  # pydicom would inflate without a limit.
             deflated = content[self._file.tell() :]
             check_bytes(len(zlib.decompressobj(-zlib.MAX_WBITS).decompress(deflated, MAX_FILE_BYTES + 1)))
-        return dcmread(io.BytesIO(content), stop_before_pixels=stop_before_pixels)
+        return dcmread(io.BytesIO(content), stop_before_pixels=stop_before_pixels, force=True)
 
     def _require_photograph_class(self) -> None:
         if self.sop_class not in FUNDUS_CLASSES | GENERIC_CLASSES:
