@@ -95,6 +95,12 @@ def test_200_photographs_go_from_orthanc_to_teaching_files_through_eight_kills(t
             session = clinic.call("none", "/sessions", person)
             residents[session["person"]["id"]] = session["token"]
 
+        def pushed(job):
+            # Orthanc 1.10 hangs up on a synchronous push that has to wait its turn.
+            started = ok(pacs.post("/dicom-web/servers/retinue/stow", json=job | {"Synchronous": False}))
+            ending = eventually(lambda: {ok(pacs.get(f"/jobs/{started['ID']}"))["State"]} & {"Success", "Failure"})
+            return ending == {"Success"}
+
         def send(number):
             jpeg = saved(Image.open(data / "resident" / rows[number]["file"]), quality=92)
             study = [instance(jpeg, PatientID=str(number))]
@@ -104,7 +110,7 @@ def test_200_photographs_go_from_orthanc_to_teaching_files_through_eight_kills(t
             stored = [ok(pacs.post("/instances", content=part10(one))) for one in study]
             job = {"Resources": [stored[0]["ParentStudy"]]}
             for _ in range(2 if number % 25 == 0 else 1):
-                eventually(lambda: pacs.post("/dicom-web/servers/retinue/stow", json=job).is_success)
+                eventually(lambda: pushed(job))
             clinic.acknowledged += 1
 
         def teach(case):

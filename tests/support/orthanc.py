@@ -45,6 +45,8 @@ def orthanc(folder, retinue_url, token):
     server = {"Url": f"{retinue_url}/dicomweb/", "HttpHeaders": {"Authorization": f"Bearer {token}"}}
     configuration = {
         "HttpPort": port,
+        "ConcurrentJobs": 4,
+        "JobsHistorySize": 10_000,
         "DicomServerEnabled": False,
         "RemoteAccessAllowed": False,
         "Plugins": [str(PLUGIN)],
@@ -53,8 +55,7 @@ def orthanc(folder, retinue_url, token):
     (folder / "orthanc.json").write_text(json.dumps(configuration))
     with (folder / "orthanc.log").open("w") as log:
         process = subprocess.Popen([ORTHANC, "orthanc.json"], cwd=folder, stdout=log, stderr=log)
-    # Orthanc drops idle connections without notice.
-    pacs = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, headers={"Connection": "close"})
+    pacs = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, limits=httpx.Limits(keepalive_expiry=0))
 
     def answers():
         with suppress(httpx.TransportError):

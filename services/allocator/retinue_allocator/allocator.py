@@ -91,17 +91,17 @@ class Allocator:
 
     def _deal(self, session: Session, resident: Resident, today: date) -> None:
         empty_shelves = {}
-        for kind in DAILY_KINDS:
-            slot = f"{resident.id} {today} {kind}"
-            if session.scalar(select(Assignment.id).where(Assignment.slot == slot)):
-                continue
-            shelf, (standing,) = Shelf(session, resident, kind), standings(session, [resident], today)
+        dealt = set(session.scalars(select(Assignment.kind).filter_by(resident_id=resident.id, day=today)))
+        (standing,) = standings(session, [resident], today)
+        for kind in (kind for kind in DAILY_KINDS if kind not in dealt):
+            slot, shelf = f"{resident.id} {today} {kind}", Shelf(session, resident, kind)
             question = which_condition_next(kind, standing, shelf.stock(), self._settings, seed=slot)
             verdict = self._rules.decide(question)
             if condition := verdict.chosen:
                 case_id = shelf.take(condition, slot, hard=verdict.due.get(condition) == "r5s-competent-in-each")
                 assignment = Assignment(slot=slot, case_id=case_id, resident_id=resident.id, day=today)
                 self._record(session, assignment, question, verdict, condition)
+                (standing,) = standings(session, [resident], today)
             elif "empty-shelf" in verdict.trace:
                 empty_shelves[kind.value] = sorted(verdict.trace["empty-shelf"])
         session.add(Round(day=today, resident_id=resident.id, empty_shelves=empty_shelves))

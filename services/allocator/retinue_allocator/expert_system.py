@@ -49,6 +49,9 @@ class RuleSet:
             file = Path(folder, "rules.clp")
             file.write_text(text, "utf-8")
             self._environment.load(str(file))
+        # clipspy's router explains a failed load. Left on, it calls into Python for each character of each fact.
+        for router in self._environment.routers():
+            router.deactivate()
 
     def decide(self, question: Question) -> Verdict:
         facts = [f"(decide (kind {question.kind}))", _fact("programme", question.programme)]

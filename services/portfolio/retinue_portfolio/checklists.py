@@ -1,6 +1,7 @@
 """Versioned OSCE checklists, and the one vocabulary that they make together."""
 
 import re
+from functools import lru_cache
 from importlib.resources import files
 
 import yaml
@@ -43,6 +44,7 @@ def compose(row: ChecklistVersion) -> Checklist:
     return Checklist(condition=row.condition, version=row.version, draft=row.draft, sections=sections, keys=keys)
 
 
+@lru_cache(4096)
 def _box(group: Group, label: str) -> Box:
     words = re.findall(r"\w+", label.casefold())
     return Box(id=f"{group}/{'-'.join(words)}", label=label)
