@@ -107,6 +107,9 @@ FORWARDED = {
     "private class": lambda: instance(SOPClassUID="1.2.276.0.75.2.2.40.6"),
     "OCT printout": lambda: instance(SOPClassUID=uid.SecondaryCaptureImageStorage, Modality="OPT"),
     "scanned letter": lambda: instance(letter(), SOPClassUID=uid.SecondaryCaptureImageStorage, Modality="OT"),
+    "thumbnail": lambda: instance(saved(normal_eye(64)), SOPClassUID=uid.SecondaryCaptureImageStorage, Modality="OT"),
+    "dark screenshot": lambda: instance(black(), SOPClassUID=uid.SecondaryCaptureImageStorage, Modality="OT"),
+    "camera's report": lambda: instance(letter(), SOPClassUID=uid.SecondaryCaptureImageStorage),
     "angiogram": lambda: instance(saved(normal_eye().convert("L")), PhotometricInterpretation="MONOCHROME2"),
     "slit lamp": slit_lamp,
 }
@@ -135,8 +138,9 @@ def test_past_the_size_limit_a_photograph_fails_but_an_oct_volume_is_still_ackno
     ]
 
 
-def test_a_black_photograph_is_kept_with_a_reason(clinic):
-    assert clinic.stow(instance(black())).status_code == 200
+@pytest.mark.parametrize("kind", [uid.OphthalmicPhotography8BitImageStorage, uid.SecondaryCaptureImageStorage])
+def test_a_black_photograph_from_a_fundus_camera_is_kept_with_a_reason(clinic, kind):
+    assert clinic.stow(instance(black(), SOPClassUID=kind)).status_code == 200
     clinic.settle()
     (case,) = clinic.cases()
     assert "lens cap" in case["photographs"][0]["ungradable_reason"]

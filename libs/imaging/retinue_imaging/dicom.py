@@ -21,6 +21,7 @@ from pydicom.valuerep import DA
 
 from retinue_core.errors import Refusal
 from retinue_core.vocabulary import Eye
+from retinue_imaging.fundus import NotAFundus, Ungradable
 from retinue_imaging.pixels import (
     MAX_FILE_BYTES,
     NotAPhotograph,
@@ -93,7 +94,7 @@ class Instance:
     def __init__(self, content: bytes) -> None:
         if not is_dicom(content):
             raise Unreadable("The file is not a DICOM Part 10 instance.")
-        self._file = io.BytesIO(content)
+        self._file, self._modality = io.BytesIO(content), ""
         with _reading("file meta information"):
             read_preamble(self._file, force=True)
             meta = read_dataset(self._file, False, True, stop_when=lambda tag, vr, length: tag.group != 2)
@@ -101,9 +102,9 @@ class Instance:
             self.sop_class = uid.UID(str(meta.get("MediaStorageSOPClassUID") or ""))
             self.sop_instance = str(meta.get("MediaStorageSOPInstanceUID") or "")
 
-    @property
-    def says_fundus(self) -> bool:
-        return self.sop_class in FUNDUS_CLASSES
+    def worth_a_retake(self, fault: Ungradable) -> bool:
+        """Whether pixels that show no usable fundus are a failed photograph, and not a report or a thumbnail."""
+        return self.sop_class in FUNDUS_CLASSES or (self._modality == "OP" and not isinstance(fault, NotAFundus))
 
     def photograph_header(self) -> Identity:
         """Raises `NotAPhotograph` for all else that a PACS forwards."""
@@ -117,6 +118,7 @@ class Instance:
                 raise Unreadable("The DICOM instance has no SOP Class UID or no SOP Instance UID.")
             self._require_photograph_class()
             _require_colour_photograph(header)
+            self._modality = _text(header, "Modality").upper()
             name = header.get("PatientName")
             side = _text(header, "ImageLaterality") or _text(header, "Laterality")
             return Identity(

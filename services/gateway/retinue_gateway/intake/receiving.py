@@ -17,7 +17,7 @@ from retinue_gateway.clinic import Clinic
 from retinue_gateway.intake.purge import identified_folder
 from retinue_gateway.tables import Custody, Discard, Photograph
 from retinue_imaging.dicom import Identity, Instance, is_dicom
-from retinue_imaging.fundus import KEPT_SIDE, NotAFundus, Ungradable, crop_fundus
+from retinue_imaging.fundus import KEPT_SIDE, Ungradable, crop_fundus
 from retinue_imaging.pixels import NotAPhotograph, check_bytes
 from retinue_imaging.raster import decode_raster, encode_jpeg, shrunk
 
@@ -105,7 +105,7 @@ def _keep(clinic: Clinic, actor: str, content: bytes, instance: Instance | None,
     try:
         picture, key = crop_fundus(pixels, KEPT_SIDE), fundus_key(photograph.id)
     except Ungradable as ungradable:
-        if instance and not instance.says_fundus and isinstance(ungradable, NotAFundus):
+        if instance and not instance.worth_a_retake(ungradable):
             raise NotAPhotograph("A secondary capture that shows no fundus is not a fundus photograph.") from None
         # With no fundus to mask around, the picture may show a name: it is kept, and purged, with the original.
         picture, key = shrunk(pixels, KEPT_SIDE), f"{original}.jpg"
