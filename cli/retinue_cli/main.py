@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,8 +48,8 @@ def demo(photos: Path | None, data_dir: Path | None, port: int) -> None:
 
     from retinue_cli.demo.running import run_demo
 
-    with TemporaryDirectory(prefix="retinue-demo-") as scratch:
-        run_demo(_settings(data_dir or Path(scratch)), photos, port)
+    with nullcontext(str(data_dir)) if data_dir else TemporaryDirectory(prefix="retinue-demo-") as folder:
+        run_demo(_settings(Path(folder)), photos, port)
 
 
 @retinue.command()

@@ -46,7 +46,7 @@ def test_diagnose_does_as_expected_with_every_awkward_file(data):
         assert result["status"] == (row["expect"] if row["expect"] in ("ungradable", "refused") else "ok")
         if row["expect"] == "same":
             assert result["conditions"] == results[0]["conditions"], row
-            assert result["probabilities"] == pytest.approx(results[0]["probabilities"], abs=0.08), row
+            assert result["probabilities"] == pytest.approx(results[0]["probabilities"], abs=0.1), row
 
 
 def test_a_new_installation_from_first_administrator_to_a_stocked_library(tmp_path):

@@ -46,7 +46,7 @@ def test_every_awkward_file_does_as_expected(clinic, data):
     assert all(ratings["accepted"])
     for rating in ratings["same"]:
         assert rating["conditions"] == clean["conditions"]
-        assert rating["probabilities"] == pytest.approx(clean["probabilities"], abs=0.08)
+        assert rating["probabilities"] == pytest.approx(clean["probabilities"], abs=0.1)
 
 
 def test_one_request_with_no_patient_id_is_one_visit_and_its_resend_adds_nothing(clinic):

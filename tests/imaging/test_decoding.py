@@ -51,6 +51,7 @@ FILES = {
     "RLE": run_length,
     "JPEG that is tagged RGB but is not": lambda: encoded(uid.JPEGBaseline8Bit, photograph()),
     "JPEG that is RGB": lambda: encoded(uid.JPEGBaseline8Bit, saved(normal_eye(), keep_rgb=True, quality=95)),
+    "extended JPEG": lambda: encoded(uid.JPEGExtended12Bit, photograph(), PhotometricInterpretation="YBR_FULL_422"),
     "lossless JPEG": lambda: encoded(uid.JPEGLosslessSV1, imagecodecs.jpeg8_encode(EYE, lossless=True)),
     "JPEG-LS": lambda: encoded(uid.JPEGLSLossless, imagecodecs.jpegls_encode(EYE)),
     "JPEG 2000": lambda: encoded(uid.JPEG2000Lossless, imagecodecs.jpeg2k_encode(EYE, codecformat="j2k")),

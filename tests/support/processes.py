@@ -40,7 +40,9 @@ def eventually(look, seconds=60):
 class Server:
     def __init__(self, log, *arguments, command=RETINUE, environment=None):
         self._log, self._command = log, [command, *map(str, arguments)]
-        self._environment = os.environ | (environment or {})
+        # Where it is noon, so that no test runs past the clinic's midnight.
+        zone = f"Etc/GMT{time.gmtime().tm_hour - 12:+}"
+        self._environment = os.environ | {"RETINUE_TIME_ZONE": zone} | (environment or {})
 
     def __enter__(self):
         self.start()

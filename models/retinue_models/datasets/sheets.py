@@ -58,7 +58,7 @@ def _grids(path: PurePosixPath, content: bytes) -> Iterator[Iterator[Sequence[ob
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         workbook = load_workbook(io.BytesIO(content))
         for name in workbook.sheet_names:
-            yield iter(workbook.get_sheet_by_name(name).to_python(skip_empty_area=False))
+            yield iter(workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False))
     else:
         text = str(from_bytes(content).best() or "")
         # Only the right separator yields a header.

@@ -74,7 +74,7 @@ def record_mark(session: Session, encounter: Encounter, signed: SignedMarking, n
     if (earlier := encounter.mark) and marking.revision != encounter.grade_revision:
         if all(getattr(earlier, name) == value for name, value in judgement.items()):
             return  # The same request again, after a lost reply.
-        raise Conflict(f"This answer is already marked. To mark it again, send revision {encounter.grade_revision}.")
+        raise Conflict(f"The answer is already marked. Load it again; it is at revision {encounter.grade_revision}.")
 
     result = grading.mark(set(ticks), set(key), case.level, diagnosis_correct=correct)
     encounter.marks.append(

@@ -4,20 +4,13 @@ from datetime import date, datetime
 from enum import StrEnum
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, Field
 
+from retinue_core.contracts.requests import Label, Prose, Request
 from retinue_core.curriculum import ConditionCode
 from retinue_core.vocabulary import AssignmentKind, Level
 
-Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000)]
 BoxIds = Annotated[list[Label], Field(max_length=1000)]
-
-
-class Request(BaseModel):
-    """A misspelt field is refused, not ignored."""
-
-    model_config = ConfigDict(extra="forbid")
 
 
 class Group(StrEnum):

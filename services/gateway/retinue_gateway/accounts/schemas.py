@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from retinue_core.contracts.portfolio import Label, Request
+from retinue_core.contracts.requests import Label, Request
 from retinue_core.vocabulary import Role
 
 Password = Annotated[str, Field(max_length=1024)]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from retinue_core.contracts.portfolio import Label, Request
+from retinue_core.contracts.requests import Label, Request
 from retinue_core.curriculum import ConditionCode
 from retinue_core.vocabulary import Eye, Level
 from retinue_gateway.tables import CaseStatus

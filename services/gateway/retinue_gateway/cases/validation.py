@@ -70,7 +70,7 @@ def _likeliest_eye(case: Case, validation: Validation) -> Eye:
 
 def _require_revision(case: Case, revision: int) -> None:
     if revision != case.revision:
-        raise Conflict(f"This case has been decided since you saw it. Look again, then send revision {case.revision}.")
+        raise Conflict(f"The case was decided after you opened it. Load it again; it is at revision {case.revision}.")
 
 
 def _announce(session: Session, case: Case, status: CaseStatus) -> None:

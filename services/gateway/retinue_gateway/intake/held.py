@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from retinue_core.contracts.portfolio import Request
+from retinue_core.contracts.requests import Request
 from retinue_core.errors import NotFound
 from retinue_gateway.cases import validation
 from retinue_gateway.cases.schemas import Patient
