@@ -49,7 +49,7 @@ def import_library(clinic: Clinic, source: Path, basis: str | None) -> bool:
         click.echo(f"{added[code]:7}  {CONDITIONS[code].name}")
     _report(skipped)
     if added:
-        click.echo("The server rates new cases in the background, and then hands them out.")
+        click.echo(f"The server on {clinic.settings.data_dir} rates new cases in the background, then hands them out.")
     return bool(added or known)
 
 

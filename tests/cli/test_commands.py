@@ -6,10 +6,11 @@ import stat
 import httpx
 import pytest
 import trustme
+from PIL import Image
 
 from retinue_core.curriculum import GRADED
 from tests.support.clinic import ok
-from tests.support.photographs import black, photograph, read_table
+from tests.support.photographs import black, instance, part10, photograph, read_table, saved
 from tests.support.processes import Server, eventually, retinue
 
 
@@ -113,7 +114,9 @@ def test_the_demo_shows_each_photograph_only_under_its_own_label(tmp_path, data)
     for condition in ("C8", "C25"):
         (tmp_path / "set" / condition).mkdir(parents=True)
         for row in [row for row in read_table(data / "resident/labels.csv") if row["conditions"] == condition][:8]:
-            (tmp_path / "set" / condition / row["file"].replace("/", "-")).symlink_to(data / "resident" / row["file"])
+            # All of one patient and one long-gone day, which the demo must not take up.
+            wrapped = instance(saved(Image.open(data / "resident" / row["file"])), StudyDate="20200101")
+            (tmp_path / "set" / condition / wrapped.SOPInstanceUID).write_bytes(part10(wrapped))
     with Server(tmp_path / "log", "demo", "--photos", "set", "--data-dir", "demo", "--port", 0) as server:
         attending = session(server.url, "attending", server.printed("Password"))
         history = ok(attending.get("/api/v1/encounters", params={"limit": 1000}))["encounters"]

@@ -21,7 +21,10 @@ from retinue_gateway.cases.validation import validate
 from retinue_gateway.cases.visits import open_visit
 from retinue_gateway.clinic import COMMAND_LINE
 from retinue_gateway.intake.receiving import Outcome, Receipt, receive
-from retinue_imaging.dicom import Identity
+from retinue_imaging.dicom import Identity, is_dicom
+from retinue_imaging.fundus import KEPT_SIDE
+from retinue_imaging.raster import encode_jpeg
+from retinue_imaging.reading import decode
 from retinue_models.datasets.collection import Collection
 from retinue_models.datasets.importing import Unlabelled, read_labels
 from retinue_models.datasets.labelled import Labelled
@@ -132,7 +135,9 @@ class Programme:
     def _read(self, path: PurePosixPath) -> bytes:
         with suppress(Refusal):
             if self._photographs:
-                return self._photographs.read(path)
+                content = self._photographs.read(path)
+                # Only an instance's pixels: its own patient and date have no place in a made-up clinic.
+                return encode_jpeg(decode(content, KEPT_SIDE)) if is_dicom(content) else content
         return b""
 
     def _set_clock(self, day: date, hour: time) -> None:
