@@ -78,9 +78,8 @@ class Programme:
 
     def _set_aside_for_today(self) -> list[tuple[PurePosixPath, Eye]]:
         if not self._unused:
-            return [(path, Eye.UNKNOWN) for path in (self._photographs.pictures if self._photographs else [])][
-                :PATIENTS_TODAY
-            ]
+            unlabelled = self._photographs.pictures if self._photographs else []
+            return [(path, Eye.UNKNOWN) for path in unlabelled[:PATIENTS_TODAY]]
         spare = min(PATIENTS_TODAY, 1 + len(self._unused) // 4)
         return [(one.path, one.eye) for one in (self._unused.pop() for _ in range(spare))]
 
@@ -122,7 +121,7 @@ class Programme:
 
     def _answer(self, condition: str) -> Answer:
         checklist, skill = self._checklists.get(condition), self._random.uniform(0.5, 1)
-        key = next(iter(checklist.keys.values())) if checklist else []
+        key = checklist.preset_key() if checklist else []
         named = condition if self._random.random() < 0.85 else self._random.choice(list(CONDITIONS))
         return Answer(condition=named, ticks=[box for box in key if self._random.random() < skill])
 

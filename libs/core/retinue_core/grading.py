@@ -14,7 +14,6 @@ COMPETENT_SCORE = 4
 @dataclass(frozen=True)
 class Result:
     points: int
-    out_of: int
     score: int
     grade: int
 
@@ -22,10 +21,10 @@ class Result:
 def mark(ticks: Set[str], key: Set[str], level: Level, *, diagnosis_correct: bool) -> Result:
     """`key` holds the boxes that apply to the case. A wrong tick cancels a right one, so ticking all cannot pay."""
     if not diagnosis_correct:
-        return Result(0, len(key), 0, 0)
+        return Result(0, 0, 0)
     points = max(0, len(ticks & key) - len(ticks - key))
     score = max(1, -(-5 * points // len(key)))  # Up to 20% is 1, up to 40% is 2, and so on.
-    return Result(points, len(key), score, score + LEVEL_POINTS[level])
+    return Result(points, score, score + LEVEL_POINTS[level])
 
 
 def shows_competence(grade: int, score: int) -> bool:

@@ -137,9 +137,9 @@ def _between_banners(difference: NDArray[np.uint8], rim: Ellipse) -> tuple[int, 
     bright = (outside & (difference > 60)).sum(axis=1)
     banner = np.flatnonzero((bright > 0.6 * outside.sum(axis=1)) & (bright > 0.1 * difference.shape[1]))
     height = (banner - rim.centre[1]) / rim.radii[1]
-    return int(banner[height < -0.5].max(initial=-2)) + 2, int(
-        banner[height > 0.5].min(initial=len(difference) + 1)
-    ) - 1
+    top = banner[height < -0.5].max(initial=-2) + 2
+    bottom = banner[height > 0.5].min(initial=len(difference) + 1) - 1
+    return int(top), int(bottom)
 
 
 def _require_fundus_colours(small: Pixels, outline: NDArray[np.int32], *, is_round: bool) -> None:

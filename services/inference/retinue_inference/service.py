@@ -4,7 +4,7 @@ import threading
 from functools import cache
 from pathlib import Path
 
-from retinue_core.bundle import Bundle, Manifest
+from retinue_core.bundle import Bundle
 from retinue_core.clock import Clock
 from retinue_core.database import Database
 from retinue_core.events import CaseDiagnosed, CaseReceived, LibraryChanged, Photograph, Reading
@@ -58,10 +58,4 @@ def create(settings: Settings, clock: Clock, bundle: Bundle) -> Service:
                     publish(session, diagnosed)
 
     handlers = {CaseReceived: photographs_changed, LibraryChanged: photographs_changed}
-    service = internal_service("inference", database, clock, handlers, job=network)
-
-    @service.app.get("/model")
-    def manifest() -> Manifest:
-        return bundle.manifest
-
-    return service
+    return internal_service("inference", database, clock, handlers, job=network)

@@ -32,17 +32,18 @@ def sheet(session: Session, encounter: Encounter) -> Sheet | None:
     named: list[str] = encounter.answer["ticks"]
     mark = encounter.mark
     checklist = checklists.compose(mark.checklist if mark else checklists.latest(session, condition))
-    listed = _box_ids(checklist)
     if mark:
         key, ticks = mark.key, mark.ticks
     else:
-        key = _kept_key(session, encounter, checklist) or _preset_key(checklist, encounter.case.severity)
+        key = _kept_key(session, encounter, checklist) or checklist.preset_key(encounter.case.severity)
         # Naming what belongs to the patient's other conditions is no mistake.
         others = (checklists.latest(session, other) for other in encounter.case.also_seen if other in GRADED)
         excused = {box for other in others for box in _box_ids(checklists.compose(other))} - set(key)
         ticks = [box for box in named if box not in excused]
-    boxes = checklists.every_box(session)
-    other_boxes = [boxes[box] for box in named if box not in listed]
+    listed = _box_ids(checklist)
+    unlisted = [box for box in named if box not in listed]
+    boxes = checklists.every_box(session) if unlisted else {}
+    other_boxes = [boxes[box] for box in unlisted]
     return Sheet(checklist=checklist, key=key, ticks=ticks, other_boxes=other_boxes, revision=encounter.grade_revision)
 
 
@@ -104,11 +105,8 @@ def _kept_key(session: Session, encounter: Encounter, checklist: Checklist) -> l
     """The key that an attending last used for this library case, or for the visit that it came from."""
     same_case = Encounter.case_id.in_(filter(None, (encounter.case_id, encounter.case.source_case_id)))
     same_checklist = (Mark.condition == checklist.condition) & (Mark.checklist_version == checklist.version)
-    return session.scalar(select(Mark.key).join(Encounter).where(same_case, same_checklist).order_by(Mark.id.desc()))
-
-
-def _preset_key(checklist: Checklist, severity: str) -> list[str]:
-    return checklist.keys.get(severity) or next(iter(checklist.keys.values()))
+    keys = select(Mark.key).join(Encounter).where(same_case, same_checklist)
+    return session.scalar(keys.order_by(Mark.id.desc()).limit(1))
 
 
 def _box_ids(checklist: Checklist) -> set[str]:

@@ -47,6 +47,10 @@ class Checklist(BaseModel):
     # For each severity, the boxes that apply until the attending says otherwise.
     keys: dict[str, list[str]]
 
+    def preset_key(self, severity: str = "") -> list[str]:
+        """With no severity stated, the first."""
+        return self.keys.get(severity) or next(iter(self.keys.values()))
+
 
 class Checklists(BaseModel):
     checklists: list[Checklist]

@@ -13,13 +13,11 @@ from retinue_gateway.clinic import Clinic
 from retinue_gateway.paging import Page
 from retinue_gateway.tables import Case, CaseStatus, Photograph
 
-SAW_PATIENT = "saw who the patient is"
-
 
 def get_case(clinic: Clinic, actor: str, case_id: str) -> CaseView:
     with clinic.database.reading() as session:
         view = _view(find(session, case_id))
-    _audit(clinic, actor, [view])
+    audit_sight(clinic, actor, [view.id] if view.patient else [])
     return view
 
 
@@ -33,7 +31,7 @@ def list_cases(
         cases = select(Case).where(*shown).order_by(*order, Case.id).limit(page.limit).offset(page.offset)
         views = [_view(case) for case in session.scalars(cases)]
         total = session.scalars(select(func.count()).select_from(Case).where(*shown)).one()
-    _audit(clinic, actor, views)
+    audit_sight(clinic, actor, [view.id for view in views if view.patient])
     return schemas.Cases(cases=views, total=total)
 
 
@@ -54,9 +52,9 @@ def in_viewing_order(photographs: list[Photograph]) -> list[Photograph]:
     return sorted(photographs, key=lambda photograph: list(Eye).index(photograph.eye))
 
 
-def _audit(clinic: Clinic, actor: str, views: list[CaseView]) -> None:
-    if named := [view.id for view in views if view.patient]:
-        clinic.audit_now(actor, SAW_PATIENT, *named)
+def audit_sight(clinic: Clinic, actor: str, case_ids: list[str]) -> None:
+    if case_ids:
+        clinic.audit_now(actor, "saw who the patient is", *case_ids)
 
 
 def _view(case: Case) -> CaseView:

@@ -13,7 +13,7 @@ from retinue_core.objects import fundus_key
 from retinue_core.vocabulary import Eye, Role
 from retinue_gateway.access import Caller
 from retinue_gateway.accounts import people
-from retinue_gateway.cases.views import SAW_PATIENT, in_viewing_order, patient_of
+from retinue_gateway.cases.views import audit_sight, in_viewing_order, patient_of
 from retinue_gateway.clinic import Clinic, Peers
 from retinue_gateway.encounters.blinding import EncounterView, blinded, may_see_patient, sealed
 from retinue_gateway.library.schemas import Picture
@@ -99,6 +99,5 @@ def _present(clinic: Clinic, peers: Peers, caller: Caller, encounters: Sequence[
                 if encounter.id not in put_away
             ]
             views.append(blinded(encounter, caller, names[encounter.resident_id], patient, pictures))
-    if named:
-        clinic.audit_now(caller.username, SAW_PATIENT, *named)
+    audit_sight(clinic, caller.username, named)
     return views

@@ -10,7 +10,7 @@ from retinue_core.contracts.requests import Request
 from retinue_core.errors import NotFound
 from retinue_gateway.cases import validation
 from retinue_gateway.cases.schemas import Patient
-from retinue_gateway.cases.views import SAW_PATIENT, patient_of
+from retinue_gateway.cases.views import audit_sight, patient_of
 from retinue_gateway.cases.visits import photographs_changed
 from retinue_gateway.clinic import Clinic
 from retinue_gateway.tables import CaseStatus, Custody, Photograph
@@ -53,8 +53,7 @@ def list_held(clinic: Clinic, actor: str) -> HeldPhotographs:
                     new_patient=patient_of(photograph.case),
                 )
             )
-    if shown:
-        clinic.audit_now(actor, SAW_PATIENT, *shown)
+    audit_sight(clinic, actor, shown)
     return HeldPhotographs(photographs=found)
 
 
