@@ -14,11 +14,14 @@ import onnxruntime
 import timm
 import torch
 
-from retinue_cli.diagnosing import Diagnoser
-from retinue_core.bundle import NETWORK
-from retinue_imaging.fundus import WORKING_SIDE, crop_fundus, equalised
+from retinue_core.bundle import NETWORK, Bundle
+from retinue_imaging.fundus import DECODED_SIDE, WORKING_SIDE, crop_fundus, equalised, like_the_training_set
 from retinue_imaging.reading import decode, pictures_in
 from retinue_models import SHIPPED_BUNDLE
+from retinue_models.diagnoser import Diagnoser, adult_fundus
+
+BUNDLE = Bundle(SHIPPED_BUNDLE)
+SIDE = BUNDLE.manifest.input_side
 
 
 def as_the_paper_prepares(file: Path) -> np.ndarray:
@@ -31,7 +34,7 @@ def as_the_paper_prepares(file: Path) -> np.ndarray:
     if circles is not None:
         x, y, radius = (circles.reshape(-1, 3)[0] / scale).astype(int)
         picture = picture[max(y - radius, 0) : y + radius, max(x - radius, 0) : x + radius]
-    lab = cv2.cvtColor(cv2.resize(picture, (224, 224), interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2LAB)
+    lab = cv2.cvtColor(cv2.resize(picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2LAB)
     lab[..., 0] = cv2.createCLAHE(2.0).apply(lab[..., 0])
     return cv2.cvtColor(lab, cv2.COLOR_LAB2RGB)[np.newaxis]
 
@@ -44,6 +47,7 @@ def main(folder: Path) -> None:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     plain = onnxruntime.InferenceSession(SHIPPED_BUNDLE / NETWORK, options)
+    diagnose = Diagnoser(BUNDLE, photographs=2)
     pipelines = {
         "The paper's preparation, eager PyTorch": lambda file: eager(
             torch.from_numpy(as_the_paper_prepares(file)).permute(0, 3, 1, 2) / 255
@@ -51,14 +55,14 @@ def main(folder: Path) -> None:
         "The paper's preparation, ONNX Runtime": lambda file: plain.run(
             None, {"photographs": as_the_paper_prepares(file)}
         ),
-        "Retinue, difficulty included": Diagnoser(threads=1),
+        "Retinue, with screening, heat maps and difficulty": lambda file: diagnose(adult_fundus(file)),
         "The paper's preparation alone": as_the_paper_prepares,
         "Retinue's preparation alone": lambda file: equalised(
-            crop_fundus(decode(file.read_bytes(), WORKING_SIDE), WORKING_SIDE), 224
+            like_the_training_set(crop_fundus(decode(file.read_bytes(), DECODED_SIDE), WORKING_SIDE)), SIDE
         ),
     }
     times = {name: [] for name in pipelines}
-    for file in pictures_in(folder)[:100] * 3:
+    for file in pictures_in(folder)[:22] * 2:
         for name, pipeline in pipelines.items():
             start = time.perf_counter()
             pipeline(file)

@@ -1,69 +1,73 @@
 """`retinue diagnose`."""
 
 import json
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import click
 
-from retinue_core.bundle import Bundle
+from retinue_core.bundle import Bundle, differential
 from retinue_core.curriculum import CONDITIONS
 from retinue_core.errors import Refusal
-from retinue_difficulty.rater import Rater
-from retinue_imaging.fundus import WORKING_SIDE, Ungradable, crop_fundus
+from retinue_core.events import Reading
+from retinue_imaging.fundus import KEPT_SIDE, Ungradable, crop_fundus
+from retinue_imaging.layers import heat_layer, laid_over, signs_layer
+from retinue_imaging.raster import encode_jpeg
 from retinue_imaging.reading import decode, pictures_in, read_file
-from retinue_inference.network import Network
-from retinue_models import SHIPPED_BUNDLE
+from retinue_imaging.signs import SignFinder
+from retinue_models.cores import on_every_core
+from retinue_models.diagnoser import Diagnoser, Infant, adult_fundus
 
 
-class Diagnoser:
-    def __init__(self, threads: int = 0) -> None:
-        bundle = Bundle(SHIPPED_BUNDLE)
-        self._model = bundle.manifest.version
-        self._network, self._rater = Network(bundle, threads), Rater(bundle.manifest, bundle.references)
-
-    def __call__(self, file: Path) -> dict[str, Any]:
-        try:
-            reading = self._network.read(crop_fundus(decode(read_file(file), WORKING_SIDE), WORKING_SIDE))
-        except Refusal as refusal:
-            status = "ungradable" if isinstance(refusal, Ungradable) else "refused"
-            return {"file": str(file), "status": status, "reason": str(refusal)}
-        difficulty = self._rater.rate(reading).difficulties[reading.conditions[0]]
-        return {
-            "file": str(file),
-            "status": "ok",
-            "probabilities": {
-                code: round(reading.probabilities[code], 5) for code in CONDITIONS if code in reading.probabilities
-            },
-            "conditions": list(reading.conditions),
-            "difficulty": {"value": round(difficulty.value, 4), "level": difficulty.level},
-            "model": self._model,
-        }
-
-
-def print_diagnoses(paths: Sequence[Path], as_json: bool) -> bool:
+def print_diagnoses(paths: Sequence[Path], bundle: Bundle, as_json: bool, evidence: Path | None) -> bool:
     """False if not one file could be read."""
     files = [file for path in paths for file in (pictures_in(path) if path.is_dir() else [path])]
     if not files:
         raise Refusal("No photographs were found there.")
-    # A core for each photograph beats all the cores on each in turn.
-    workers = min(len(files), os.cpu_count() or 1, 16)
-    diagnose, any_read = Diagnoser(threads=1 if workers > 1 else 0), False
-    pool = ThreadPoolExecutor(workers)
-    try:
-        for result in pool.map(diagnose, files):
-            click.echo(json.dumps(result) if as_json else f"{click.format_filename(result['file'])}: {_words(result)}")
-            any_read |= result["status"] != "refused"
-    finally:
-        pool.shutdown(cancel_futures=True)
+    diagnose, finder, any_read = Diagnoser(bundle, len(files)), SignFinder() if evidence else None, False
+
+    def result(number: int) -> dict[str, Any]:
+        file = files[number]
+        try:
+            rating = diagnose(adult_fundus(file))
+        except Refusal as refusal:
+            status = "ungradable" if isinstance(refusal, Ungradable) else "refused"
+            infant = {"infant": True} if isinstance(refusal, Infant) else {}
+            return {"file": str(file), "status": status, "reason": str(refusal), **infant}
+        probabilities, conditions = dict(rating.reading.probabilities), list(rating.reading.conditions)
+        difficulty = rating.difficulties[conditions[0]]
+        found = {
+            "file": str(file),
+            "status": "ok",
+            "probabilities": {code: round(probabilities[code], 5) for code in bundle.manifest.conditions},
+            "conditions": conditions,
+            "differential": differential(probabilities, conditions),
+            "difficulty": {"value": round(difficulty.value, 4), "level": difficulty.level},
+            "model": bundle.manifest.version,
+        }
+        if evidence and finder:  # Numbered, since files of two folders may share a name.
+            found["evidence"] = _draw(file, rating.reading, finder, evidence / f"{number + 1}-{file.stem}")
+        return found
+
+    for line in on_every_core(result, range(len(files))):
+        click.echo(json.dumps(line) if as_json else f"{click.format_filename(line['file'])}: {_words(line)}")
+        any_read |= line["status"] != "refused"
     return any_read
+
+
+def _draw(file: Path, reading: Reading, finder: SignFinder, folder: Path) -> dict[str, str]:
+    fundus = crop_fundus(decode(read_file(file), KEPT_SIDE), KEPT_SIDE)
+    layers = {code: heat_layer(reading.heat_maps[code]) for code in reading.conditions}
+    layers["signs"] = signs_layer(finder.outlines(fundus))
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, layer in layers.items():
+        (folder / f"{name}.jpg").write_bytes(encode_jpeg(laid_over(fundus, layer)))
+    return {name: str(folder / f"{name}.jpg") for name in layers}
 
 
 def _words(result: dict[str, Any]) -> str:
     if result["status"] != "ok":
-        return f"{result['status']}. {result['reason']}"
+        return f"{'no proposal' if 'infant' in result else result['status']}. {result['reason']}"
     named = (f"{CONDITIONS[code].name} {result['probabilities'][code]:.0%}" for code in result["conditions"])
     return f"{', '.join(named)}; {result['difficulty']['level']}"

@@ -1,9 +1,7 @@
 """`retinue library import`."""
 
-import os
 import sys
 from collections import Counter, defaultdict
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +11,7 @@ from retinue_core.curriculum import CONDITIONS
 from retinue_core.errors import Refusal
 from retinue_gateway.clinic import COMMAND_LINE, Clinic
 from retinue_gateway.library.shelving import import_photograph
+from retinue_models.cores import on_every_core
 from retinue_models.datasets.collection import Collection
 from retinue_models.datasets.importing import read_labels
 from retinue_models.datasets.labelled import Labelled, Skipped
@@ -28,26 +27,20 @@ def import_library(clinic: Clinic, source: Path, basis: str | None) -> bool:
     with Collection(source) as collection:
         labelled, skipped = read_labels(collection)
         clinic.audit_now(COMMAND_LINE, "imported into the library", basis or "")
-        pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
-        outcomes = zip(labelled, pool.map(partial(shelve, clinic, collection, basis), labelled), strict=True)
-        try:
-            with click.progressbar(
-                outcomes, len(labelled), file=sys.stderr, hidden=not sys.stderr.isatty()
-            ) as progress:
-                for one, outcome in progress:
-                    if isinstance(outcome, Skipped):
-                        skipped.append(outcome)
-                    elif outcome:
-                        added[one.conditions[0]] += 1
-                    else:
-                        known += 1
-        finally:
-            pool.shutdown(cancel_futures=True)
+        outcomes = zip(labelled, on_every_core(partial(shelve, clinic, collection, basis), labelled), strict=True)
+        with click.progressbar(outcomes, len(labelled), file=sys.stderr, hidden=not sys.stderr.isatty()) as progress:
+            for one, outcome in progress:
+                if isinstance(outcome, Skipped):
+                    skipped.append(outcome)
+                elif outcome:
+                    added[one.conditions[0]] += 1
+                else:
+                    known += 1
 
     click.echo(f"Added {added.total()} to the library; {known} already there; {len(skipped)} skipped.")
     for code in filter(added.get, CONDITIONS):
         click.echo(f"{added[code]:7}  {CONDITIONS[code].name}")
-    _report(skipped)
+    report_skipped(skipped)
     if added:
         click.echo(f"The server on {clinic.settings.data_dir} rates new cases in the background, then hands them out.")
     return bool(added or known)
@@ -63,7 +56,7 @@ def shelve(clinic: Clinic, collection: Collection, basis: str | None, one: Label
         return Skipped(str(one.path), str(refusal))
 
 
-def _report(skipped: list[Skipped]) -> None:
+def report_skipped(skipped: list[Skipped]) -> None:
     places = defaultdict(list)
     for skip in skipped:
         places[skip.reason].append(skip.place)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from anyio.from_thread import start_blocking_portal
 
 from retinue_allocator import service as allocator
-from retinue_core.bundle import Bundle
+from retinue_cli.options import open_models
 from retinue_core.bus import Bus
 from retinue_core.calls import InProcess, Peer
 from retinue_core.clock import Clock
@@ -17,7 +17,6 @@ from retinue_difficulty import service as difficulty
 from retinue_gateway import service as gateway
 from retinue_gateway.clinic import Clinic, Peers
 from retinue_inference import service as inference
-from retinue_models import SHIPPED_BUNDLE
 from retinue_portfolio import service as portfolio
 
 
@@ -31,11 +30,11 @@ class Installation:
 
 @contextmanager
 def embedded(settings: Settings) -> Iterator[Installation]:
-    clock, bundle = Clock(settings.time_zone), Bundle(SHIPPED_BUNDLE)
+    clock, models = Clock(settings.time_zone), open_models(settings)
     clinic = Clinic(settings, clock)
     services = [
-        inference.create(settings, clock, bundle),
-        difficulty.create(settings, clock, bundle),
+        inference.create(settings, clock, models),
+        difficulty.create(settings, clock, models),
         allocator.create(settings, clock),
         portfolio.create(settings, clock),
     ]

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from retinue_core.bundle import Manifest, References
+from retinue_core.bundle import Bundle, References, TrainedOn
 from retinue_core.events import Reading
+from retinue_difficulty import rater
 from retinue_difficulty.equations import level_of, neighbour_difficulty, normalised, probability_difficulty
-from retinue_difficulty.rater import Rater
+from retinue_models import SHIPPED_BUNDLE
 
 CODES = "ABC"
 
@@ -63,26 +64,20 @@ def at_distance(distance):
     return [1 - distance, math.sqrt(1 - (1 - distance) ** 2)]
 
 
-def rate(references, probabilities):
-    """Each reference is its label, its distance from the case, and its patient."""
-    labels, distances, patients = zip(*references, strict=True)
-    manifest = Manifest(
-        version="",
-        encoder="",
-        input_side=0,
-        thresholds={"A": 0.5, "B": 0.25, "C": 0.5},
-        probability_range=(0, 2),
-        neighbour_range=(-8, 1),
-        same_photograph=0.99,
-    )
-    out_of_fold = np.tile([0.6, 0.2, 0.0], (len(labels), 1))
-    embeddings = np.array([at_distance(distance) for distance in distances], np.float32)
-    rater = Rater(manifest, References(embeddings, truths(*labels), out_of_fold, np.array(patients)))
-    rating = rater.rate(Reading(probabilities=dict(zip(CODES, probabilities, strict=True)), embedding=[1, 0]))
+def rate(references, probabilities, fingerprint=b"\xff" * 32):
+    """Each reference is its label and its distance from the case."""
+    labels, distances = zip(*references, strict=True)
+    bundle, thresholds = Bundle(SHIPPED_BUNDLE), {"A": 0.5, "B": 0.25, "C": 0.5}
+    ranges = {"probability_range": (0, 2), "neighbour_range": (-8, 1)}
+    bundle.manifest = bundle.manifest.model_copy(update={"thresholds": thresholds, **ranges})
+    bundle.references = References(np.array([at_distance(one) for one in distances], np.float32), truths(*labels))
+    bundle.trained_on = TrainedOn(np.zeros((1, 32), np.uint8), np.array([[0.75, 1.25, 2]]))
+    chances = dict(zip(CODES, probabilities, strict=True))
+    rating = rater.rate(bundle, Reading(probabilities=chances, embedding=[1, 0], fingerprint=fingerprint))
     return {code: difficulty.value for code, difficulty in rating.difficulties.items()}
 
 
-NINE_AND_FARTHER = [("A", 0.2, 1)] * 6 + [("B", 0.4, 2)] * 3 + [("C", 0.5, 3)] * 5
+NINE_AND_FARTHER = [("A", 0.2)] * 6 + [("B", 0.4)] * 3 + [("C", 0.5)] * 5
 
 
 def test_the_nine_nearest_decide_and_every_condition_gets_a_difficulty():
@@ -101,6 +96,12 @@ def test_a_class_is_predicted_by_its_own_threshold():
     assert rate(NINE_AND_FARTHER, [0.9, 0.3, 0])["A"] == pytest.approx(1.8 / 2, abs=1e-5)
 
 
-def test_a_training_photograph_is_rated_out_of_fold_and_neither_it_nor_its_other_eye_is_a_neighbour():
-    itself, other_eye = ("A", 0.001, 9), ("A", 0.05, 9)
-    assert rate([itself, other_eye, *NINE_AND_FARTHER], [1, 0, 0])["A"] == pytest.approx(0.6 / 2 + 6.5 / 9, abs=1e-5)
+def test_a_training_photograph_takes_its_out_of_fold_difficulty_however_sure_the_model_is():
+    saved_again = b"\xff\x0f" + bytes(30)
+    assert rate(NINE_AND_FARTHER, [1, 0, 0], saved_again) == {"A": 0.75, "B": 1.25, "C": 2}
+
+
+def test_a_barred_reference_is_never_a_neighbour():
+    references = References(np.array([at_distance(n / 20) for n in range(11)], np.float32), truths(*"A" * 11))
+    distances, _ = rater.neighbourhood(references, np.array([1, 0], np.float32), barred=np.arange(11) < 2)
+    assert sorted(distances) == pytest.approx([n / 20 for n in range(2, 11)])

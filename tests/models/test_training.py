@@ -1,51 +1,150 @@
+"""Real training, for a few steps on a few real photographs."""
+
+import json
+import math
+from dataclasses import replace
+from importlib.util import find_spec
+
 import numpy as np
-import onnxruntime
 import pytest
-from onnx import TensorProto, helper
-from scipy.special import expit
-from sklearn.metrics import roc_auc_score
 
-from retinue_core.bundle import Bundle
+from retinue_core.bundle import Bundle, probabilities_of
 from retinue_core.curriculum import GRADED
+from retinue_imaging.fingerprint import find_twin
+from retinue_imaging.fundus import equalised, like_the_training_set
+from retinue_inference.network import Network
 from retinue_models import SHIPPED_BUNDLE
-from retinue_models.training.graph import with_head
-from retinue_models.training.head import fit_head
-
-WIDTH = 160
+from retinue_models.datasets.resident_set import read_examples
+from retinue_models.training.calibration import calibrate, thresholds
+from retinue_models.training.photographs import load_photographs
+from retinue_models.training.recipes import RECIPES, Phase
+from tests.support.needs import need
+from tests.support.photographs import split_of
+from tests.support.processes import retinue
+from tests.support.sets import small_set, write_set
 
 
 @pytest.fixture(scope="module")
-def made_up():
-    """Both eyes of 300 patients. One label shows in the features; the other is chance, but shared by the eyes."""
-    chance = np.random.default_rng(0)
-    patients = chance.normal(size=(300, WIDTH))
-    labels = np.column_stack([patients[:, :5].sum(axis=1) > 1.5, chance.random(300) < 0.3]).repeat(2, axis=0)
-    features = patients.repeat(2, axis=0) + chance.normal(0, 0.1, (3, 600, WIDTH))
-    return features.astype(np.float32), labels, np.arange(300).repeat(2)
+def torch():
+    need(find_spec("torch"), "the train extra: make train-extra")
+    import torch
+
+    return torch
 
 
-def test_out_of_fold_predictions_learn_the_signal_and_do_not_leak_through_the_other_eye(made_up):
-    head = fit_head(*made_up)
-    signal, noise = roc_auc_score(made_up[1], head.out_of_fold, average=None)
-    assert signal > 0.8
-    assert noise < 0.62
-    assert head.out_of_fold.mean(axis=0) == pytest.approx(made_up[1].mean(axis=0), abs=0.01)
+@pytest.fixture(scope="module")
+def small(data, tmp_path_factory):
+    return small_set(data, tmp_path_factory.mktemp("small"), train=12, test=1)
 
 
-def test_the_exported_graph_computes_what_was_fitted(made_up):
-    features = made_up[0]
-    head = fit_head(*made_up)
-    classifier, projection = head.classifier, head.projection
-    given, passed = (
-        helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", WIDTH]) for name in ("x", "features")
-    )
-    graph = helper.make_graph([helper.make_node("Identity", ["x"], ["features"])], "encoder", [given], [passed])
-    encoder = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=10)
-    session = onnxruntime.InferenceSession(with_head(encoder, classifier, projection).SerializeToString())
-    probabilities, embedding = session.run(["probabilities", "embedding"], {"x": features[0]})
-    expected = projection(features[0])
-    assert probabilities == pytest.approx(expit(classifier(features[0])), abs=1e-3)
-    assert embedding == pytest.approx(expected / np.linalg.norm(expected, axis=1, keepdims=True), abs=1e-3)
+@pytest.fixture(scope="module")
+def photographs(small):
+    return load_photographs(read_examples(small, "train"))
+
+
+def test_the_contrastive_loss_takes_any_shared_condition_as_a_positive(torch):
+    from retinue_models.training.losses import supervised_contrastive
+
+    conditions = [{0, 1}, {1}, {2}, set()] * 2
+    vectors = torch.randn(8, 5, generator=torch.Generator().manual_seed(0))
+    unit, expected = vectors / vectors.norm(dim=1, keepdim=True), []
+    for anchor in range(8):
+        odds = {other: math.exp(unit[anchor] @ unit[other] / 0.1) for other in range(8) if other != anchor}
+        positives = [other for other in odds if conditions[anchor] & conditions[other] or other % 4 == anchor % 4]
+        expected.append(np.mean([-math.log(odds[other] / sum(odds.values())) for other in positives]))
+    labels = torch.tensor([[float(code in own) for code in range(3)] for own in conditions])
+    assert float(supervised_contrastive(vectors, labels)) == pytest.approx(np.mean(expected), rel=1e-4)
+
+
+def test_a_label_that_the_source_never_annotates_teaches_nothing(torch):
+    from retinue_models.training.losses import cross_entropy
+
+    logits = torch.zeros(1, 2, requires_grad=True)
+    cross_entropy(logits, torch.zeros(1, 2), torch.tensor([[True, False]])).backward()
+    assert logits.grad.tolist() == [[0.5, 0]]
+
+
+def test_calibration_undoes_a_sampler_that_favoured_rare_conditions():
+    random = np.random.default_rng(0)
+    true_logits = random.normal(np.linspace(-6, -1, 10), 2, (3000, 10))
+    labels = random.random(true_logits.shape) < probabilities_of(true_logits)
+    logits = 1.5 * true_logits - np.log(labels.mean(axis=0))
+    slope, shift = calibrate(logits, labels, labels.mean(axis=0))
+    calibrated = probabilities_of(slope * logits + shift)
+    assert np.abs(calibrated - probabilities_of(true_logits)).mean() < 0.01
+    assert all(0.1 < threshold < 0.5 for threshold in thresholds(calibrated, labels))
+
+
+def test_held_out_patients_are_whole_and_a_model_that_carries_on_never_holds_out_what_it_trained_on(photographs):
+    held, shipped = photographs.held_out(None), Bundle(SHIPPED_BUNDLE)
+    assert 0.1 < held.mean() < 0.15
+    assert not set(photographs.patients[held]) & set(photographs.patients[~held])
+    prints = photographs[photographs.held_out(shipped)].fingerprints
+    assert len(prints)
+    assert all(find_twin(shipped.trained_on.fingerprints, bytes(one)) is None for one in prints)
+
+
+def test_a_run_that_is_interrupted_ends_on_the_same_weights_and_learns(torch, photographs, tmp_path, monkeypatch):
+    from retinue_models.training import fitting
+    from retinue_models.training.resnext import ResNeXt
+
+    recipe = replace(RECIPES["retinue"], phases=(Phase(0.5, 64, 1), Phase(1, 64, 2)), batch={"cpu": 8, "cuda": 8})
+    two_conditions = photographs[photographs.labels[:, [GRADED.index("C8"), GRADED.index("C25")]].any(axis=1)]
+    losses = []
+
+    def run(name, stop_at=None):
+        def report(progress):
+            losses.append(progress.loss)
+            if progress.steps == stop_at:
+                monkeypatch.setattr(fitting, "CHECKPOINT_SECONDS", 0)
+            elif progress.steps - 1 == stop_at:
+                monkeypatch.undo()
+                raise KeyboardInterrupt
+
+        begun = fitting.Fitting(ResNeXt(pretrained=True), recipe, two_conditions, tmp_path / name, seed=0)
+        return begun.run(fitting.Budget(8 * 16, math.inf), report).cpu().state_dict()
+
+    unbroken = run("unbroken")
+    assert losses[-1] < 0.9 * losses[0]
+    with pytest.raises(KeyboardInterrupt):
+        run("broken", stop_at=5)
+    resumed = run("broken")
+    assert len(losses) == 2 * 16
+    assert all(torch.allclose(unbroken[name], resumed[name], atol=1e-3) for name in unbroken)
+
+
+def test_the_shipped_file_loads_back_into_the_network_that_it_came_from(torch, photographs):
+    from retinue_models.training.bundling import network_of
+
+    bundle, fundus = Bundle(SHIPPED_BUNDLE), photographs.fundus(0)
+    with torch.no_grad():
+        maps = network_of(bundle).eval()(
+            torch.tensor(equalised(like_the_training_set(fundus), bundle.manifest.input_side)[None])
+        )[1]
+    assert maps[0].numpy() == pytest.approx(Network(bundle).outputs(fundus)[2], abs=0.01)
+
+
+def test_the_papers_recipe_gives_a_bundle_that_diagnoses_and_can_be_carried_on_from(torch, small, tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    trained = retinue("train", small, "--out", first, "--recipe", "paper", "--epochs", 0.2)
+    assert "100%" in trained.stderr
+    assert "finished model" in retinue("train", small, "--out", first, check=False).stderr
+    card = json.loads(retinue("evaluate", small, "--model", first, "--json").stdout)
+    assert card["model"]["input_side"] == 224
+    assert card["accuracy"]["macro"]["auc"]["value"] > 0.65
+
+    retinue("train", small, "--out", second, "--from", first, "--minutes", 0.01)
+    earlier, later = Bundle(first), Bundle(second)
+    assert later.manifest.training.started_from == earlier.manifest.version
+    assert np.array_equal(later.trained_on.difficulties, earlier.trained_on.difficulties)
+    line = retinue("diagnose", split_of(small, "test")[0]["path"], "--model", second, "--json").stdout
+    assert json.loads(line)["model"] == later.manifest.version
+
+
+def test_a_set_that_lacks_a_condition_is_refused(torch, small, tmp_path):
+    lacking = write_set(tmp_path / "set", [row for row in split_of(small, "train") if row["conditions"] != "C32"])
+    refused = retinue("train", lacking, "--out", tmp_path / "out", check=False)
+    assert "Add more of: central retinal vein occlusion." in refused.stderr
 
 
 def test_the_shipped_bundle_has_19_thresholds_small_vectors_and_small_files():

@@ -88,6 +88,10 @@ def related(*parts, root="application/dicom"):
     return body + b"--frontier--", {"Content-Type": f'multipart/related; type="{root}"; boundary=frontier'}
 
 
+def split_of(folder, split, table="labels.csv"):
+    return [row | {"path": folder / row["file"]} for row in read_table(folder / table) if row["split"] == split]
+
+
 def read_table(file):
     with file.open(newline="", encoding="utf-8") as table:
         return list(csv.DictReader(table))

@@ -27,6 +27,9 @@ class Objects:
     def get(self, key: str) -> bytes:
         return bytes(self._store.get(key).bytes())
 
+    def file(self, key: str) -> Path:
+        return self._folder / key
+
     def delete(self, key: str) -> None:
         with suppress(FileNotFoundError):
             self._store.delete(key)

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 import warnings
 import zlib
 from collections.abc import Iterator
@@ -58,6 +59,9 @@ OTHER_DEVICES = {
     **dict.fromkeys(("409899004", "R-1021C"), "specular microscope"),
     **dict.fromkeys(("392012008", "A-00FBE"), "OCT scanner"),
 }
+CAMERA_TAGS = ("Manufacturer", "ManufacturerModelName", "StationName")
+# PS3.5 Table 6.2-1, AS. Not an age of zero, which cameras write when they do not know.
+UNDER_A_YEAR = re.compile(r"(?!000)([0-2]\d\dD|3[0-5]\dD|0[0-4]\dW|05[01]W|00\dM|01[01]M)")
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,6 +75,16 @@ class Identity:
     instance_uid: str = ""
     day: date | None = None
     eye: Eye = Eye.UNKNOWN
+    born_on: date | None = None
+    age_under_a_year: bool = False
+    camera: str = ""
+    site: str = ""
+
+    def is_an_infants(self, today: date | None) -> bool:
+        """Not when born on the very day: that is what a camera writes if nobody typed the date."""
+        day = self.day or today
+        days_old = (day - self.born_on).days if day and self.born_on else 0
+        return self.age_under_a_year or 0 < days_old < 365
 
 
 def is_dicom(content: bytes) -> bool:
@@ -127,8 +141,12 @@ class Instance:
                 patient_name=" ".join(filter(None, (name.given_name, name.family_name))) if name else "",
                 study_uid=_text(header, "StudyInstanceUID"),
                 instance_uid=self.sop_instance,
-                day=_day(header),
+                day=_day(header, "StudyDate", "AcquisitionDateTime", "AcquisitionDate", "ContentDate"),
                 eye={"L": Eye.LEFT, "R": Eye.RIGHT}.get(side.upper(), Eye.UNKNOWN),
+                born_on=_day(header, "PatientBirthDate"),
+                age_under_a_year=bool(UNDER_A_YEAR.fullmatch(_text(header, "PatientAge"))),
+                camera=" ".join(filter(None, (_text(header, keyword) for keyword in CAMERA_TAGS))),
+                site=_text(header, "InstitutionName"),
             )
 
     def pixels(self, side: int) -> Pixels:
@@ -199,8 +217,8 @@ def _text(header: Dataset, keyword: str) -> str:
     return str(header.get(keyword) or "").strip()
 
 
-def _day(header: Dataset) -> date | None:
-    for keyword in ("StudyDate", "AcquisitionDateTime", "AcquisitionDate", "ContentDate"):
+def _day(header: Dataset, *keywords: str) -> date | None:
+    for keyword in keywords:
         digits = "".join(filter(str.isdigit, _text(header, keyword)))[:8]
         with suppress(ValueError):
             if day := DA(digits):

@@ -8,13 +8,15 @@ from numpy.typing import NDArray
 
 from retinue_core.errors import Refusal
 from retinue_imaging.pixels import Pixels
-from retinue_imaging.raster import resized, shrunk
+from retinue_imaging.raster import resized, shrunk, through_webp
 from retinue_imaging.rim import Ellipse, fit_rim
 
 # The most that is kept of a fundus: enough to show a microaneurysm.
 KEPT_SIDE = 2048
-# What the model's input is made from: twice its size, so that a quick decode changes nothing.
-WORKING_SIDE = 448
+# What the model's input is made from: enough above its size that a quick decode changes nothing.
+WORKING_SIDE = 512
+# A quick decode keeps this much of a picture, of which the fundus is only a part.
+DECODED_SIDE = 600
 SEARCH_SIDE = 256
 SMALLEST_SIDE = 96
 # The rim is blurred and differs between cameras; trimming it also trims what touches it.
@@ -42,7 +44,10 @@ class Field:
 
 def crop_fundus(pixels: Pixels, longest: int) -> Pixels:
     """A square of at most `longest` pixels that the fundus fills, black outside it."""
-    field = find_field(pixels)
+    return cut_out(pixels, find_field(pixels), longest)
+
+
+def cut_out(pixels: Pixels, field: Field, longest: int) -> Pixels:
     size = np.array(pixels.shape[1::-1])
     corner = np.round((field.centre - field.radii) * size).astype(int)
     extent = np.round(2 * field.radii * size).astype(int)
@@ -54,6 +59,16 @@ def crop_fundus(pixels: Pixels, longest: int) -> Pixels:
     square = np.zeros((side, side, 3), np.uint8)
     square[top:bottom, left:right] = resized(pixels[start[1] : end[1], start[0] : end[0]], right - left, bottom - top)
     return _masked(square, _disc(side, margin=0))
+
+
+def like_the_training_set(fundus: Pixels) -> Pixels:
+    """A full-size photograph, made as small and as compressed as those that the model learned from.
+
+    Left as it is, its finer texture lowers the odds of diabetic retinopathy about threefold.
+    """
+    if len(fundus) < WORKING_SIDE:
+        return fundus
+    return through_webp(resized(fundus, WORKING_SIDE, WORKING_SIDE), quality=85)
 
 
 def equalised(fundus: Pixels, side: int) -> Pixels:

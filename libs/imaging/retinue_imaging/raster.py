@@ -49,6 +49,12 @@ def encode_jpeg(pixels: Pixels) -> bytes:
     return file.getvalue()
 
 
+def through_webp(pixels: Pixels, quality: int) -> Pixels:
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "WEBP", quality=quality)
+    return np.asarray(Image.open(file))
+
+
 def resized(pixels: Pixels, width: int, height: int) -> Pixels:
     # Exact halving is several times faster than area resampling at any other ratio.
     while pixels.shape[1] >= 4 * width and pixels.shape[0] >= 4 * height:

@@ -2,7 +2,7 @@
 
 from pathlib import Path, PurePath
 
-from retinue_imaging.dicom import Instance, is_dicom
+from retinue_imaging.dicom import Identity, Instance, is_dicom
 from retinue_imaging.pixels import Pixels, Unreadable, check_bytes
 from retinue_imaging.raster import decode_raster
 
@@ -18,6 +18,10 @@ def decode(content: bytes, side: int) -> Pixels:
     instance = Instance(content)
     instance.photograph_header()
     return instance.pixels(side)
+
+
+def identity_of(content: bytes) -> Identity:
+    return Instance(content).photograph_header() if is_dicom(content) else Identity()
 
 
 def read_file(path: Path) -> bytes:

@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 
 from retinue_core.curriculum import NORMAL
 from retinue_core.errors import Refusal
+from retinue_core.sheets import read_rows, tables_in
 from retinue_models.datasets import own_sets, public_sets
 from retinue_models.datasets.collection import Collection
 from retinue_models.datasets.labelled import Finding, Labelled, Skipped
-from retinue_models.datasets.sheets import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, read_rows
 
 LAYOUTS = (
     (public_sets.is_odir, public_sets.read_odir),
@@ -24,10 +24,8 @@ class Unlabelled(Refusal):
 
 def read_labels(collection: Collection) -> tuple[list[Labelled], list[Skipped]]:
     findings: list[Finding] = []
-    for table in collection.paths:
-        # Excel leaves a lock file beside an open workbook.
-        if table.suffix.lower() in TEXT_SUFFIXES | WORKBOOK_SUFFIXES and not table.name.startswith("~$"):
-            findings += _read_table(collection, table)
+    for table in tables_in(collection.paths):
+        findings += _read_table(collection, table)
     if not findings:
         findings = list(own_sets.read_folders(collection))
         if not any(isinstance(finding, Labelled) for finding in findings):

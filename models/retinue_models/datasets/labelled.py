@@ -15,6 +15,11 @@ class Labelled:
     eye: Eye = Eye.UNKNOWN
     # The public set and its terms.
     credit: str | None = None
+    source: str = "own"
+    # Only ODIR says these.
+    patient: str = ""
+    age: str = ""
+    sex: str = ""
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from pathlib import PurePosixPath
 
 from retinue_core.curriculum import CONDITIONS, NORMAL
 from retinue_core.errors import Refusal
+from retinue_core.sheets import Row, first, plain
 from retinue_core.vocabulary import Eye
 from retinue_models.datasets.collection import Collection
 from retinue_models.datasets.labelled import Finding, Labelled, Skipped
 from retinue_models.datasets.public_sets import JSIEC
-from retinue_models.datasets.sheets import Row, plain
 
 FILE_COLUMNS = ("file", "filename", "path", "filepath", "image", "imagename", "photograph", "photo", "picture")
 CONDITION_COLUMNS = ("condition", "conditions", "diagnosis", "diagnoses", "label", "labels", "class")
@@ -51,14 +51,23 @@ def read_folders(collection: Collection) -> Iterator[Finding]:
             yield Skipped(str(path), f"The folder '{folder}' is not named for a condition.")
 
 
-def _labelled(collection: Collection, table: PurePosixPath, cells: dict[str, str]) -> Labelled:
-    name = _first(cells, FILE_COLUMNS)
+def picture_in(collection: Collection, table: PurePosixPath, cells: dict[str, str]) -> PurePosixPath:
+    name = first(cells, FILE_COLUMNS)
     if not name:
         raise Refusal("The row names no file.")
     found = collection.pictures_named(name, table.parent)
     if len(found) != 1:
         raise Refusal(f"Several photographs are named '{name}'. Give its path." if found else f"'{name}' is not there.")
-    labels = [*_labels(_first(cells, CONDITION_COLUMNS)), *_labels(cells.get("rare", ""))]
+    return found[0]
+
+
+def codes_in(cell: str) -> list[str]:
+    return [_CODES[label] for label in _labels(cell)]
+
+
+def _labelled(collection: Collection, table: PurePosixPath, cells: dict[str, str]) -> Labelled:
+    path = picture_in(collection, table, cells)
+    labels = [*_labels(first(cells, CONDITION_COLUMNS)), *_labels(cells.get("rare", ""))]
     conditions = tuple(dict.fromkeys(_CODES[label] for label in labels))
     if not conditions:
         raise Refusal("The row names no condition.")
@@ -71,8 +80,8 @@ def _labelled(collection: Collection, table: PurePosixPath, cells: dict[str, str
         severity = severity or _STAGES.get(labels[0]) or DR_GRADES.get(cells.get("drgrade", "")[:1], "")
     if severity and plain(severity) not in severities:
         raise Refusal(f"'{severity}' is not a severity of this condition. Use {', '.join(severities.values())}.")
-    eye = Eye.written(plain(_first(cells, ("eye", "laterality", "side"))))
-    return Labelled(found[0], conditions, severities.get(plain(severity)), eye)
+    eye = Eye.written(plain(first(cells, ("eye", "laterality", "side"))))
+    return Labelled(path, conditions, severities.get(plain(severity)), eye)
 
 
 def _labels(cell: str) -> Iterator[str]:
@@ -81,7 +90,3 @@ def _labels(cell: str) -> Iterator[str]:
         if not all(word in _CODES for word in words if word):
             raise Refusal(f"'{part.strip()}' is not a condition. Use a code or name from `retinue conditions`.")
         yield from filter(None, words)
-
-
-def _first(cells: dict[str, str], columns: tuple[str, ...]) -> str:
-    return next((cells[column] for column in columns if column in cells), "")

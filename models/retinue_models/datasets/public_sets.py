@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import PurePosixPath
 
 import yaml
 
 from retinue_core.curriculum import GRADED, NORMAL, OTHER
+from retinue_core.sheets import Row, plain
 from retinue_core.vocabulary import Eye
 from retinue_models.datasets.collection import Collection
 from retinue_models.datasets.labelled import Finding, Labelled, Skipped
-from retinue_models.datasets.sheets import Row, plain
 
 _document = yaml.safe_load(files(__package__).joinpath("public_sets.yaml").read_text("utf-8"))
 
 
 @dataclass(frozen=True)
 class PublicSet:
+    name: str
     credit: str
     labels: dict[str, str]
     ignored: set[str]
@@ -34,7 +35,7 @@ class PublicSet:
             conditions.remove(NORMAL)
         if not conditions or conditions[0] == OTHER:
             return Skipped(str(path), "Its labels are outside the curriculum and the rare classes.")
-        return Labelled(path, tuple(conditions), severities[conditions[0]] or None, eye, self.credit)
+        return Labelled(path, tuple(conditions), severities[conditions[0]] or None, eye, self.credit, self.name)
 
 
 def _precedence(code: str) -> tuple[int, bool]:
@@ -45,7 +46,7 @@ def _precedence(code: str) -> tuple[int, bool]:
 def _public_set(name: str) -> PublicSet:
     entry = _document[name]
     labels = {plain(label): meaning for label, meaning in entry["labels"].items()}
-    return PublicSet(entry["credit"], labels, {"", *map(plain, entry["ignored"])})
+    return PublicSet(name.lower(), entry["credit"], labels, {"", *map(plain, entry["ignored"])})
 
 
 ODIR, RFMID, JSIEC = map(_public_set, ("ODIR", "RFMiD", "JSIEC"))
@@ -63,9 +64,16 @@ def read_odir(collection: Collection, table: PurePosixPath, rows: list[Row]) -> 
             found = collection.pictures_named(row.cells.get(f"{eye}fundus", ""), table.parent)
             keywords = re.split("[,\N{FULLWIDTH COMMA}]", row.cells.get(f"{eye}diagnostickeywords", ""))
             if found:
-                yield ODIR.label(found[0], keywords, eye)
+                yield _with_patient(ODIR.label(found[0], keywords, eye), row.cells)
             else:
                 yield Skipped(f"{row.place}, {eye} eye", "The photograph is not in the set.")
+
+
+def _with_patient(finding: Finding, cells: dict[str, str]) -> Finding:
+    if isinstance(finding, Skipped):
+        return finding
+    patient, age, sex = (plain(cells.get(column, "")) for column in ("id", "patientage", "patientsex"))
+    return replace(finding, patient=patient, age=age, sex=sex)
 
 
 def is_rfmid(header: set[str]) -> bool:
@@ -76,13 +84,14 @@ def read_rfmid(collection: Collection, table: PurePosixPath, rows: list[Row]) ->
     """RFMiD 1 numbers each split from 1, so a table's photographs are those in its own split's folder."""
     splits = {_split(path) for path in collection.paths if path.suffix == table.suffix} - {None}
     # RFMiD 2.0, which alone has a WNL column, numbers straight through.
-    unmistakable = len(splits) <= 1 or any("wnl" in row.cells for row in rows)
+    second = "wnl" in rows[0].columns
+    unmistakable, rfmid = second or len(splits) <= 1, replace(RFMID, name="rfmid2") if second else RFMID
     for row in rows:
         named = collection.pictures_named(row.cells.get("id", ""), table.parent)
         found = [path for path in named if _split(path) == _split(table) or (unmistakable and not _split(path))]
         labels = [name for name, cell in row.cells.items() if name != "id" and cell == "1"]
         if len(found) == 1:
-            yield RFMID.label(found[0], labels)
+            yield rfmid.label(found[0], labels)
         elif found:
             yield Skipped(row.place, "Several photographs have this number. Import one set at a time.")
         else:

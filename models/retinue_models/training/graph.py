@@ -1,34 +1,38 @@
-"""Edits to the ONNX graph."""
+"""From PyTorch to an ONNX file, and back."""
+
+from pathlib import Path
 
 import numpy as np
 import onnx
+import torch
 from onnx import TensorProto, helper, numpy_helper
-
-from retinue_models.training.head import Linear
-
-
-def with_head(encoder: onnx.ModelProto, classifier: Linear, projection: Linear) -> onnx.ModelProto:
-    model = onnx.ModelProto()
-    model.CopyFrom(encoder)
-    graph = model.graph
-    del graph.output[:]
-    for name, layer, finish in (("probabilities", classifier, "Sigmoid"), ("embedding", projection, "LpNormalization")):
-        inputs = {f"{name}.centre": layer.centre, f"{name}.weights": layer.weights, f"{name}.bias": layer.bias}
-        graph.initializer.extend(
-            numpy_helper.from_array(array.astype(np.float32), key) for key, array in inputs.items()
-        )
-        graph.node.extend(
-            [
-                helper.make_node("Sub", ["features", f"{name}.centre"], [f"{name}.centred"]),
-                helper.make_node("Gemm", [f"{name}.centred", f"{name}.weights", f"{name}.bias"], [f"{name}.raw"]),
-                helper.make_node(finish, [f"{name}.raw"], [name]),
-            ]
-        )
-        graph.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", len(layer.bias)]))
-    return store_as_half(model)
+from onnxscript import optimizer
 
 
-def store_as_half(model: onnx.ModelProto) -> onnx.ModelProto:
+def export(network: torch.nn.Module, side: int, outputs: list[str]) -> bytes:
+    program = torch.onnx.export(
+        network.cpu().eval(),
+        (torch.zeros(2, side, side, 3, dtype=torch.uint8),),
+        input_names=["photographs"],
+        output_names=outputs,
+        dynamic_shapes=({0: torch.export.Dim("batch")},),
+        opset_version=18,
+        # Batch normalisation stays unfolded, so that training can carry on from the file. The runtime folds it.
+        optimize=False,
+        verbose=False,
+    )
+    optimizer.remove_unused_nodes(program.model)
+    return bytes(_stored_as_half(program.model_proto).SerializeToString())
+
+
+def weights_in(file: Path) -> dict[str, torch.Tensor]:
+    return {
+        tensor.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(tensor))
+        for tensor in onnx.load(file).graph.initializer
+    }
+
+
+def _stored_as_half(model: onnx.ModelProto) -> onnx.ModelProto:
     """Halves the file. The runtime folds the casts as it loads, and computes in fp32."""
     graph, casts = model.graph, []
     for tensor in graph.initializer:

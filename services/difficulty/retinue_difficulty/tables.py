@@ -15,7 +15,7 @@ class Embedding(Base):
 
     photograph_id: Mapped[str] = mapped_column(primary_key=True)
     case_id: Mapped[str] = mapped_column(ForeignKey("cases.id"), index=True)
-    # Vectors of different models cannot be compared.
+    # The encoder: vectors of different ones cannot be compared.
     model: Mapped[str]
     vector: Mapped[bytes]
 

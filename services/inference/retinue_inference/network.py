@@ -1,31 +1,40 @@
 """The bundle's network, run in this process."""
 
 import numpy as np
-import onnxruntime
 
-from retinue_core.bundle import NETWORK, Bundle
+from retinue_core.bundle import NETWORK, Bundle, Vector, differential
 from retinue_core.events import Reading
-from retinue_imaging.fundus import equalised
+from retinue_imaging.fingerprint import fingerprint
+from retinue_imaging.fundus import equalised, like_the_training_set
+from retinue_imaging.layers import heat_map
 from retinue_imaging.pixels import Pixels
+from retinue_imaging.runtime import open_network
+
+OUTPUTS = ["logits", "embedding", "maps"]
 
 
 class Network:
     def __init__(self, bundle: Bundle, threads: int = 0) -> None:
-        """`threads` is for each photograph; 0 takes every core."""
-        self._manifest = bundle.manifest
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        # Spinning between photographs would take the cores from the pages.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(bundle.folder / NETWORK, options, ["CPUExecutionProvider"])
+        self._bundle, self._session = bundle, open_network(bundle.folder / NETWORK, threads)
+
+    def outputs(self, fundus: Pixels) -> list[Vector]:
+        """Of a cropped fundus. Several threads may call at once."""
+        batch = equalised(like_the_training_set(fundus), self._bundle.manifest.input_side)[np.newaxis]
+        return [output[0] for output in self._session.run(OUTPUTS, {"photographs": batch})]
 
     def read(self, fundus: Pixels) -> Reading:
-        """Of a cropped fundus. Several threads may call at once."""
-        batch = equalised(fundus, self._manifest.input_side)[np.newaxis]
-        (probabilities,), (embedding,) = self._session.run(["probabilities", "embedding"], {"photographs": batch})
+        manifest = self._bundle.manifest
+        logits, embedding, maps = self.outputs(fundus)
+        chances = self._bundle.probabilities(logits, embedding)
+        probabilities, conditions = (
+            dict(zip(manifest.conditions, chances.tolist(), strict=True)),
+            manifest.predicted(chances),
+        )
+        shown = differential(probabilities, conditions)
         return Reading(
-            probabilities=dict(zip(self._manifest.conditions, probabilities.tolist(), strict=True)),
-            conditions=self._manifest.predicted(probabilities),
+            probabilities=probabilities,
+            conditions=conditions,
             embedding=embedding.tolist(),
+            heat_maps={code: heat_map(maps[manifest.conditions.index(code)]) for code in shown},
+            fingerprint=fingerprint(fundus),
         )

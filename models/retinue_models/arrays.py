@@ -1,0 +1,7 @@
+"""NumPy's array, of any type."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]

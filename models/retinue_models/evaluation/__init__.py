@@ -1,0 +1,1 @@
+"""Measures a bundle, and writes its model card. Needs no training library."""

@@ -1,0 +1,1 @@
+"""Learning from the teaching library. Needs no training library."""

@@ -1,0 +1,89 @@
+"""Makes a bundle of a trained network."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from retinue_core.bundle import NETWORK, Bundle, HeldOut, Manifest, References, Training, probabilities_of
+from retinue_core.curriculum import GRADED
+from retinue_difficulty.rater import neighbourhood
+from retinue_inference.network import OUTPUTS
+from retinue_models.arrays import Array
+from retinue_models.training.calibration import calibrate, thresholds
+from retinue_models.training.device import in_batches
+from retinue_models.training.embedding import embed, fit_projection
+from retinue_models.training.graph import export, weights_in
+from retinue_models.training.levels import scaled, with_levels
+from retinue_models.training.photographs import Photographs
+from retinue_models.training.recipes import RECIPES
+from retinue_models.training.resnext import ResNeXt
+from retinue_models.training.texture import fit_texture_head
+
+
+class Served(nn.Module):
+    def __init__(self, network: ResNeXt, **fitted: Array) -> None:
+        super().__init__()
+        self.network = network
+        for name, values in fitted.items():
+            self.register_buffer(name, torch.tensor(values, dtype=torch.float32))
+
+    def forward(self, photographs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        logits, maps, features = self.network(photographs)
+        logits = logits + features @ self.texture + self.texture_bias
+        return self.slope * logits + self.shift, nn.functional.normalize((features - self.centre) @ self.axes), maps
+
+
+def network_of(bundle: Bundle) -> ResNeXt:
+    network, weights = ResNeXt(pretrained=False), weights_in(bundle.folder / NETWORK)
+    trained = (name for name in network.state_dict() if not name.endswith("num_batches_tracked"))
+    network.load_state_dict({name: weights[f"network.{name}"] for name in trained}, strict=False)
+    return network
+
+
+def write_network(
+    out: Path, network: ResNeXt, side: int, trained_on: Photographs, held_out: Photographs, training: Training
+) -> Manifest:
+    """With its references and held-out outputs. The manifest is left for the caller to save, last."""
+
+    def outputs(photographs: Photographs) -> list[Array]:
+        return in_batches(lambda views: network(views)[::2], photographs.as_served(side))
+
+    shelf = trained_on[trained_on.as_references()]
+    (_, shelf_features), (logits, features) = outputs(shelf), outputs(held_out)
+    centre, axes = fit_projection(shelf_features)
+    texture, texture_bias = np.zeros((features.shape[1], len(GRADED))), np.zeros(len(GRADED))
+    if RECIPES[training.recipe].texture_head:
+        texture, texture_bias = fit_texture_head(shelf_features, shelf.labels)
+    logits = logits + features @ texture + texture_bias
+    prevalence = trained_on.labels[trained_on.known.all(axis=1)].mean(axis=0)
+    slope, shift = calibrate(logits, held_out.labels, prevalence)
+    references = References(embed(shelf_features, centre, axes), shelf.labels)
+    unseen = HeldOut(
+        held_out.fingerprints,
+        np.asarray(slope * logits + shift, np.float32),
+        embed(features, centre, axes),
+        held_out.labels,
+    )
+    references.save(out)
+    unseen.save(out)
+
+    served = Served(
+        network, texture=texture, texture_bias=texture_bias, slope=slope, shift=shift, centre=centre, axes=axes
+    )
+    content = export(served, side, OUTPUTS)
+    (out / NETWORK).write_bytes(content)
+    version, probabilities = f"resnext50-{hashlib.sha256(content).hexdigest()[:8]}", probabilities_of(unseen.logits)
+    manifest = Manifest(
+        version=version,
+        encoder=version,
+        input_side=side,
+        thresholds=dict(zip(GRADED, thresholds(probabilities, unseen.labels), strict=True)),
+        probability_range=(0, 1),
+        neighbour_range=(0, 1),
+        training=training,
+    )
+    near = [neighbourhood(references, one) for one in unseen.embeddings]
+    return with_levels(scaled(manifest, probabilities, near), probabilities, near, unseen.labels)
