@@ -2,7 +2,7 @@ BIN := .venv/bin
 PYTHON ?= python3
 UV := .uv/bin/uv
 
-.PHONY: run test lint proto
+.PHONY: run test lint proto train-extra
 
 run: .venv/.installed
 	$(BIN)/retinue demo $(ARGS)
@@ -24,6 +24,10 @@ proto: .venv/.installed-dev
 		proto/retinue_core/events/v1/events.proto
 	$(BIN)/buf breaking proto --against proto/released.binpb
 	$(BIN)/buf build proto --exclude-source-info -o proto/released.binpb
+
+# Several gigabytes, so only on request. Without it the training tests skip.
+train-extra: .venv/.installed-dev
+	.uv/bin/pip --python $(BIN)/python install --quiet --no-compile --editable ".[train]"
 
 $(UV):
 	$(PYTHON) -m venv .uv

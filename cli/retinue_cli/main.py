@@ -4,21 +4,15 @@ import os
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from retinue_cli import model_commands
+from retinue_cli.options import FOLDER, data_dir_option, model_option, open_bundle, open_clinic, open_settings
 from retinue_core.errors import Refusal
 from retinue_core.vocabulary import Role
 
-if TYPE_CHECKING:
-    from retinue_core.settings import Settings
-    from retinue_gateway.clinic import Clinic
-
-FOLDER = click.Path(file_okay=False, path_type=Path)
-data_dir_option = click.option(
-    "--data-dir", type=FOLDER, help="Where the installation is kept.  [env: RETINUE_DATA_DIR]"
-)
 port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 role_option = click.option("--role", type=click.Choice([role.value for role in Role]), required=True)
 
@@ -32,7 +26,16 @@ class Commands(click.Group):
             raise click.ClickException(str(refusal)) from None
 
 
-@click.group(cls=Commands)
+@click.group(
+    cls=Commands,
+    commands=[
+        model_commands.dataset,
+        model_commands.train,
+        model_commands.evaluate,
+        model_commands.retrain,
+        model_commands.model,
+    ],
+)
 @click.version_option(package_name="retinue")
 def retinue() -> None:
     """Gives every ophthalmology resident the case they most need next."""
@@ -49,7 +52,7 @@ def demo(photos: Path | None, data_dir: Path | None, port: int) -> None:
     from retinue_cli.demo.running import run_demo
 
     with nullcontext(str(data_dir)) if data_dir else TemporaryDirectory(prefix="retinue-demo-") as folder:
-        run_demo(_settings(Path(folder)), photos, port)
+        run_demo(open_settings(Path(folder)), photos, port)
 
 
 @retinue.command()
@@ -60,17 +63,54 @@ def serve(data_dir: Path | None, port: int, host: str) -> None:
     """Run all five services in one process."""
     from retinue_cli.serving import run_server
 
-    run_server(_settings(data_dir), host, port)
+    run_server(open_settings(data_dir), host, port)
 
 
 @retinue.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object on a line for each file.")
-def diagnose(paths: tuple[Path, ...], as_json: bool) -> None:
+@click.option("--evidence", type=FOLDER, help="Write each file's heat maps and outlined signs here.")
+@model_option
+def diagnose(paths: tuple[Path, ...], as_json: bool, evidence: Path | None, model: Path | None) -> None:
     """Propose a diagnosis and a difficulty for files or folders. Needs no server."""
     from retinue_cli.diagnosing import print_diagnoses
 
-    sys.exit(0 if print_diagnoses(paths, as_json) else 1)
+    sys.exit(0 if print_diagnoses(paths, open_bundle(model), as_json, evidence) else 1)
+
+
+@retinue.command()
+@click.option("--policy", type=click.Choice(["adaptive", "paper", "random"]), default="adaptive", show_default=True)
+@click.option("--preset", type=click.Choice(["paper", "busy", "blocks"]), default="paper", show_default=True)
+@click.option(
+    "--learner", type=click.Choice(["spaced", "power-law", "all-or-none"]), default="spaced", show_default=True
+)
+@click.option("--seed", type=int, default=0, show_default=True, help="Of the first year. Each year takes the next.")
+@click.option("--years", type=click.IntRange(1, 1000), default=1, show_default=True)
+@click.option("--mix", type=click.IntRange(0), nargs=3, help="Easy, medium and difficult.  [default: the model's]")
+@click.option(
+    "--plots", type=click.Path(dir_okay=False, path_type=Path), help="Draw them in this SVG, PNG or PDF file."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def simulate(
+    policy: str,
+    preset: str,
+    learner: str,
+    seed: int,
+    years: int,
+    mix: tuple[int, int, int] | None,
+    plots: Path | None,
+    as_json: bool,
+) -> None:
+    """Play whole years through the real rules, with made-up residents."""
+    from retinue_cli.simulating import print_simulation
+
+    if mix and not any(mix):
+        raise click.BadParameter("give one level a share.", param_hint="--mix")
+    if plots and (plots.suffix.lower() not in (".svg", ".png", ".pdf") or not plots.parent.is_dir()):
+        raise click.BadParameter("name a .svg, .png or .pdf file in a folder that exists.", param_hint="--plots")
+    levels = open_bundle(None).manifest.levels
+    shares = {code: list(mix or counts) for code, counts in levels.items()}
+    print_simulation(policy, preset, learner, shares, range(seed, seed + years), as_json, plots)
 
 
 @retinue.command()
@@ -95,7 +135,7 @@ def import_set(path: Path, basis: str | None, data_dir: Path | None) -> None:
     """Add a folder or zip: with a label table, with a folder for each condition, or ODIR, RFMiD or JSIEC."""
     from retinue_cli.importing import import_library
 
-    sys.exit(0 if import_library(_clinic(data_dir), path, basis) else 1)
+    sys.exit(0 if import_library(open_clinic(data_dir), path, basis) else 1)
 
 
 @retinue.group()
@@ -112,7 +152,7 @@ def create_token(name: str, role: str, data_dir: Path | None) -> None:
     from retinue_gateway.accounts import people
     from retinue_gateway.clinic import COMMAND_LINE
 
-    click.echo(people.add_token(_clinic(data_dir), COMMAND_LINE, name, Role(role))[1])
+    click.echo(people.add_token(open_clinic(data_dir), COMMAND_LINE, name, Role(role))[1])
 
 
 @retinue.group()
@@ -132,7 +172,7 @@ def create_account(username: str, role: str, name: str | None, started_on: Any, 
     from retinue_gateway.clinic import COMMAND_LINE
 
     password, start = passwords.generate(), started_on and started_on.date()
-    people.add(_clinic(data_dir), COMMAND_LINE, username, name or username, Role(role), password, start)
+    people.add(open_clinic(data_dir), COMMAND_LINE, username, name or username, Role(role), password, start)
     click.echo(password)
 
 
@@ -144,28 +184,6 @@ def reset_account(username: str, data_dir: Path | None) -> None:
     from retinue_gateway.accounts import passwords, people
     from retinue_gateway.clinic import COMMAND_LINE
 
-    clinic, password = _clinic(data_dir), passwords.generate()
+    clinic, password = open_clinic(data_dir), passwords.generate()
     people.set_password(clinic, COMMAND_LINE, people.named(clinic, username).id, password)
     click.echo(password)
-
-
-def _settings(data_dir: Path | None) -> "Settings":
-    from pydantic import ValidationError
-
-    from retinue_core.settings import Settings
-
-    try:
-        settings = Settings(data_dir=data_dir) if data_dir else Settings()
-    except ValidationError as error:
-        faults = (f"RETINUE_{str(fault['loc'][0]).upper()}: {fault['msg']}" for fault in error.errors())
-        raise Refusal("; ".join(faults)) from None
-    settings.data_dir.mkdir(parents=True, exist_ok=True)
-    return settings
-
-
-def _clinic(data_dir: Path | None) -> "Clinic":
-    from retinue_core.clock import Clock
-    from retinue_gateway.clinic import Clinic
-
-    settings = _settings(data_dir)
-    return Clinic(settings, Clock(settings.time_zone))

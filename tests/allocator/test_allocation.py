@@ -43,7 +43,8 @@ def test_a_decision_keeps_its_inputs_and_trace_and_replays(clinic):
     clinic.resident(), clinic.resident()
     first, second = clinic.assigned("DR"), clinic.assigned("C11")
     decision = ok(clinic.director.get(f"/api/v1/encounters/{second['id']}/decision"))
-    assert decision["trace"] == [{"rule": "r1-fewest-today", "passed_over": [first["resident_id"]]}]
+    assert decision["trace"] == [{"rule": "a3-fewest-today", "passed_over": [first["resident_id"]]}]
+    assert decision["why_not"] == {first["resident_id"]: "Had 1 today, against 0."}
     assert decision["chosen"] == decision["replayed"] == second["resident_id"]
     assert (
         decision["reason"] == second["reason"] == "Of the residents present, this one had the fewest cases today (0)."

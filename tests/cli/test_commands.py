@@ -40,6 +40,19 @@ def test_diagnose_prints_a_line_a_file_and_one_bad_file_never_stops_the_rest(tmp
     assert retinue("diagnose", tmp_path / "a.jpg", check=False).returncode == 1
 
 
+def test_diagnose_writes_its_evidence_for_files_that_share_a_name(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "eye.jpg").write_bytes(photograph())
+    results = diagnosed(tmp_path / "a", tmp_path / "b", "--evidence", tmp_path / "shown")
+    for result in results:
+        assert list(result["evidence"]) == [*result["conditions"], "signs"]
+        assert result["differential"][: len(result["conditions"])] == result["conditions"]
+    pictures = {file for result in results for file in result["evidence"].values()}
+    assert len(pictures) == 2 * len(results[0]["evidence"])
+    assert all(Image.open(file).width > 300 for file in pictures)
+
+
 def test_diagnose_does_as_expected_with_every_awkward_file(data):
     rows = read_table(data / "awkward/expected.csv")
     results = diagnosed(*(data / "awkward" / row["file"] for row in rows))

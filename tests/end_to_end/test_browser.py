@@ -1,5 +1,6 @@
 """Chromium goes round the whole loop in `retinue demo`."""
 
+import re
 import shutil
 
 import pytest
@@ -74,6 +75,8 @@ def test_the_whole_loop(sign_in):
     expect(waiting).to_contain_text("Proposed: Normal fundus")
     waiting.click()
     attending.wait_for_url("**/cases/*")
+    attending.get_by_role("button", name="Normal fundus").click()
+    expect(attending.locator(".layer")).to_have_js_property("naturalWidth", 256)
     attending.keyboard.press("c")
     decided = attending.locator("#decided").get_by_role("link").filter(has_text="P-77")
     expect(decided).to_contain_text("Normal fundus · Resident")
@@ -86,7 +89,7 @@ def test_the_whole_loop(sign_in):
     resident.get_by_role("link", name="My cases").click()
     resident.get_by_role("link").filter(has_text="P-77").click()
     resident.wait_for_url("**/encounters/*")
-    assert resident.locator(".viewer img").evaluate("picture => picture.naturalWidth") > 300
+    assert resident.locator(".viewer img").first.evaluate("picture => picture.naturalWidth") > 300
     assert resident.evaluate("document.documentElement.scrollWidth") <= 390
     resident.locator("[name=condition]").select_option("C0")
     for box in ("Sharp disc margins", "Normal macula", "Reassurance", "Hard exudates"):
@@ -120,13 +123,75 @@ def test_the_whole_loop(sign_in):
 def test_a_director_approves_a_checklist_and_marks_a_resident_away(sign_in):
     director = sign_in("director")
     director.get_by_role("link", name="Resident 4").click()
+    director.get_by_role("link", name="Their rota and leave").click()
     director.get_by_label("Away through").fill("2099-01-01")
-    director.get_by_role("button", name="Save").click()
-    expect(director.locator(".cohort")).to_contain_text("away")
+    director.get_by_role("button", name="Save dates").click()
+    expect(director.get_by_role("row").filter(has_text="Resident 4")).to_contain_text("On leave")
     director.goto("/checklists")
     director.locator("#C6 summary").click()
     director.get_by_role("button", name="Approve this checklist").click()
     expect(director.locator("#C6 summary")).not_to_contain_text("draft")
+
+
+def test_a_director_keeps_the_rota_and_tries_a_policy_before_switching(sign_in):
+    director = sign_in("director")
+    director.goto("/rota")
+    roster = b"Name;Cohort;Leave from;Leave to\nresident 3;Autumn;24.12.2098;31.12.2098\n"
+    director.get_by_label("CSV or workbook").set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": roster}
+    )
+    director.get_by_role("button", name="Preview").click()
+    expect(director.get_by_text("Nothing was changed")).to_be_visible()
+    director.get_by_role("button", name="Import roster").click()
+    expect(director.locator("#residents")).to_contain_text("Autumn")
+    director.get_by_role("link", name="Resident 3").click()
+    director.locator("#dated").get_by_role("button", name="Remove").click()
+    expect(director.locator("#dated")).to_contain_text("None is coming up")
+    for label, day in (("First day", "2098-03-01"), ("Last day", "2098-03-02")):
+        director.locator("#dated").get_by_label(label).fill(day)
+    director.get_by_role("button", name="Add days").click()
+    expect(director.locator("#dated")).to_contain_text("1 Mar 2098 to 2 Mar 2098")
+    director.get_by_label("Share of full time").fill("0.9")
+    director.get_by_role("button", name="Save the week").click()
+    expect(director.get_by_text("Saved.")).to_be_visible()
+
+    director.goto("/allocation")
+    director.get_by_label("Graded cases a day").fill("9")
+    director.get_by_role("button", name="Try on our history").click()
+    expect(director.get_by_text("These are simulations")).to_be_visible(timeout=120_000)
+    assert director.request.get("/api/v1/policy").json()["daily_cap"] is None
+    director.get_by_role("button", name="Save policy").click()
+    expect(director.get_by_text("It applies from the next case")).to_be_visible()
+    assert director.request.get("/api/v1/policy").json()["daily_cap"] == 9
+
+
+def test_a_resident_hands_a_patient_back_and_the_attending_sees_why_it_went_on(sign_in):
+    attending = sign_in("attending")
+    attending.get_by_label("Patient ID").fill("P-88")
+    drop(attending, photograph(5))
+    waiting = attending.locator("#waiting").get_by_role("link").filter(has_text="P-88")
+    expect(waiting).to_contain_text("Proposed")
+    waiting.click()
+    attending.get_by_role("button", name="Confirm").click()
+    decided = attending.locator("#decided").get_by_role("link").filter(has_text="P-88")
+    expect(decided).to_contain_text("Resident")
+    number = decided.inner_text().partition("Resident ")[2][0]
+
+    resident = sign_in(f"resident{number}")
+    resident.get_by_role("link").filter(has_text="P-88").click()
+    resident.get_by_text("Hand this case back").click()
+    resident.get_by_label("Why", exact=True).fill("Called to casualty")
+    resident.get_by_role("button", name="Hand back").click()
+    resident.get_by_role("button", name="Check out").click()
+    expect(resident.get_by_text("Checked out")).to_be_visible()
+    expect(decided).to_contain_text(re.compile(f"Resident [^{number}]"))
+    decided.click()
+    attending.get_by_role("link", name="Why not another?").click()
+    expect(attending.get_by_role("row").filter(has_text=f"Resident {number}")).to_contain_text(
+        "already given this case up"
+    )
+    attending.goto("/rota")
+    expect(attending.get_by_text("Called to casualty")).to_be_visible()
 
 
 def test_an_administrator_adds_a_resident_who_starts_with_the_initiation(sign_in):

@@ -1,6 +1,6 @@
 """What `pip install` gives, away from the checkout."""
 
-import json
+import re
 import subprocess
 import sys
 import venv
@@ -8,12 +8,9 @@ from pathlib import Path
 
 import httpx
 import pytest
-from sklearn.metrics import f1_score
 
-from retinue_core.curriculum import GRADED
 from tests.support.clinic import ok
 from tests.support.needs import need
-from tests.support.photographs import read_table
 from tests.support.processes import Server, retinue
 
 ROOT = Path(__file__).parents[2]
@@ -50,15 +47,23 @@ def test_the_wheel_holds_model_rules_templates_and_migrations_and_needs_no_torch
     assert_the_demo_works(installed, tmp_path)
 
 
-def test_the_installed_model_reaches_its_macro_f1_on_the_test_split(installed, data, tmp_path):
-    rows = [row for row in read_table(data / "resident/labels.csv") if row["split"] == "test"]
-    files = [data / "resident" / row["file"] for row in rows]
-    lines = retinue("diagnose", *files, "--json", command=installed / "retinue", cwd=tmp_path).stdout.splitlines()
-    results = [json.loads(line) for line in lines]
-    truth = [[code in row["conditions"].split() for code in GRADED] for row in rows]
-    predicted = [[code in result.get("conditions", ()) for code in GRADED] for result in results]
-    assert f1_score(truth, predicted, average="macro") >= 0.43
-    assert sum(result["status"] != "ok" for result in results) <= len(results) / 100
+def test_the_installed_model_does_as_its_card_says(installed, data, tmp_path):
+    options = ["--idrid", data / "idrid", "--infants", data / "infant"]
+    card = retinue("evaluate", data / "resident", *options, command=installed / "retinue", cwd=tmp_path).stdout
+    documented = (ROOT / "docs/model-card.md").read_text()
+    assert card.splitlines()[0] == documented.splitlines()[0]
+
+    def figures(text, pattern):
+        return [float(figure) for figure in re.search(pattern, text, re.DOTALL).groups()]
+
+    for pattern in (r"Macro average\S+ \| \d+" + r" \| ([\d.]+) \S+" * 4, r"with an AUC of ([\d.]+)"):
+        assert figures(card, pattern) == pytest.approx(figures(documented, pattern), abs=0.01)
+    photographs, turned_away = figures(card.replace(",", ""), r"Of (\d+) photographs (\d+) got no proposal")
+    assert turned_away <= photographs / 100
+    assert figures(card, r"averaged \| ([\d.]+)")[0] <= 0.03
+    easy, medium, difficult = figures(card, r"\| Easy \| \d[^\n]* (\d+)% \|\n[^\n]* (\d+)% \|\n[^\n]* (\d+)% \|")
+    assert easy < medium < difficult
+    assert not re.search(r"\| \d+ \| 0 \| 0 \|", card), "a condition has only easy cases"
 
 
 def test_a_git_url_installs_the_same(installed, tmp_path):

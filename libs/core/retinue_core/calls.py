@@ -43,6 +43,9 @@ class Peer:
     def post(self, path: str, body: BaseModel | None = None) -> None:
         self._content(self._client.post(path, json=body and body.model_dump(mode="json")))
 
+    def ask(self, reply: type[Reply], path: str, body: BaseModel) -> Reply:
+        return reply.model_validate_json(self._content(self._client.post(path, json=body.model_dump(mode="json"))))
+
     @staticmethod
     def _content(response: httpx.Response) -> bytes:
         if response.is_client_error:

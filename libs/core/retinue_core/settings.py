@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from tzlocal import get_localzone
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 
 
 def _split(value: object) -> object:
@@ -44,7 +45,7 @@ class Settings(BaseSettings):
     catch_up_months: Annotated[tuple[int, int, int], NoDecode, BeforeValidator(_split)] = (5, 7, 9)
 
     def is_working_day(self, day: date) -> bool:
-        return get_args(Weekday)[day.weekday()] in self.working_days
+        return WEEKDAYS[day.weekday()] in self.working_days
 
     def graded_from(self, started_on: date) -> date:
         return started_on + relativedelta(months=self.initiation_months)

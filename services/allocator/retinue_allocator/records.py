@@ -1,87 +1,141 @@
-"""Reads standings and shelves from the tables. Every count is derived from rows."""
+"""What the tables say of residents' progress and of the library. Every count is derived from rows."""
 
-import random
-from collections.abc import Sequence
-from datetime import date
+import json
+from collections.abc import Collection, Iterable
+from datetime import date, timedelta
+from functools import lru_cache
 
-from dateutil.relativedelta import relativedelta
-from sqlalchemy import ColumnElement, Integer, and_, case, cast, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import and_, bindparam, case, func, select
+from sqlalchemy.orm import Session, aliased
 
-from retinue_allocator.standing import Exposure, Standing, Stock
+from retinue_allocator.learning import Exposure, Marked, hardness_of
+from retinue_allocator.shelf import Library, Shelf
+from retinue_allocator.standing import Progress
 from retinue_allocator.tables import Assignment, Case, Grade, Resident
-from retinue_core.vocabulary import AssignmentKind, Level
+from retinue_core.curriculum import GRADED
+from retinue_core.grading import COMPETENT_SCORE
+from retinue_core.vocabulary import AssignmentKind
 
-_HARD = Case.level.in_([Level.MEDIUM, Level.DIFFICULT])
+# A grade counts only while the case is filed under its condition.
+_ITS_GRADE = and_(Grade.id == Assignment.id, Grade.condition == Case.condition)
+_STANDS = Assignment.withdrawn.is_(False)
 
 
-def enrolled(session: Session) -> Sequence[Resident]:
-    return session.scalars(select(Resident).where(Resident.enrolled).order_by(Resident.id)).all()
+@lru_cache(1024)
+def read_progress(text: str | None) -> Progress:
+    rows = json.loads(text or "{}").items()
+    return Progress({code: Exposure(seen, date.fromordinal(day), *rest) for code, (seen, day, *rest) in rows})
 
 
-def standings(session: Session, residents: Sequence[Resident], today: date) -> list[Standing]:
-    roster = {resident.id: _fresh_standing(resident, today) for resident in residents}
+def write_progress(progress: Progress) -> str:
+    rows = {
+        code: [one.seen, one.last_seen.toordinal(), *one[2:]]
+        for code, one in progress.exposures.items()
+        if one.last_seen
+    }
+    return json.dumps(rows, separators=(",", ":"))
 
-    def today_of(*kinds: AssignmentKind) -> ColumnElement[int]:
-        return func.count(case((and_(Assignment.day == today, Assignment.kind.in_(kinds)), 1)))
 
-    history = (
-        select(
-            Assignment.resident_id,
-            Case.condition,
-            func.count(),
-            func.max(Assignment.day),
-            func.max(Grade.value),
-            func.max(cast(Grade.competent, Integer)),
-            today_of(AssignmentKind.REAL, AssignmentKind.VIRTUAL),
-            today_of(AssignmentKind.REAL),
+def recount(session: Session, resident_ids: Iterable[str], conditions: Collection[str | None] | None = None) -> None:
+    """Brings the summary that decisions read up to the rows, for some conditions or for all."""
+    for resident_id in resident_ids:
+        resident = session.get_one(Resident, resident_id)
+        history = (
+            select(Case.condition, Case.level, Assignment.day, Assignment.kind, Assignment.hardness)
+            .add_columns(Grade.score, Grade.value, Grade.answer)
+            .join(Case, Case.id == Assignment.case_id)
+            .outerjoin(Grade, _ITS_GRADE)
+            .where(Assignment.resident_id == resident_id, _STANDS, Case.condition.is_not(None))
+            .order_by(Assignment.day, Assignment.id)
         )
-        .join(Case, Case.id == Assignment.case_id)
-        .outerjoin(Grade, and_(Grade.id == Assignment.id, Grade.condition == Case.condition))
-        .where(Assignment.resident_id.in_(roster), Case.condition.is_not(None))
-        .group_by(Assignment.resident_id, Case.condition)
+        exposures = {}
+        if conditions is not None:
+            history = history.where(Case.condition.in_(conditions))
+            exposures = {
+                code: one for code, one in read_progress(resident.progress).exposures.items() if code not in conditions
+            }
+        for code, level, day, kind, hardness, score, value, answer in session.execute(history):
+            exposure = exposures.get(code, Exposure()).given(day, level, real=kind is AssignmentKind.REAL)
+            if score is not None:
+                exposure = exposure.marked(Marked(score, value, answer), level, hardness)
+            exposures[code] = exposure
+        resident.progress = write_progress(Progress(exposures))
+
+
+def residents_of(session: Session, case_ids: Collection[str], *, withdrawn: bool = False) -> set[str]:
+    had = select(Assignment.resident_id).where(Assignment.case_id.in_(case_ids), Assignment.withdrawn.is_(withdrawn))
+    return set(session.scalars(had)) if case_ids else set()
+
+
+def recent_patients(session: Session, today: date) -> dict[str, int]:
+    within_a_year = Case.in_library.is_(False), Case.day.between(today - timedelta(365), today - timedelta(1))
+    counts = select(Case.condition, func.count()).where(*within_a_year).group_by(Case.condition)
+    return {code: count for code, count in session.execute(counts) if code}
+
+
+# Built once: building a statement takes longer than running it.
+_RESULTS = (
+    select(
+        Assignment.case_id,
+        func.sum(Assignment.expected),
+        func.count(case((Grade.score >= COMPETENT_SCORE, 1))),
+        func.count(),
     )
-    for resident_id, condition, seen, last_seen, best, competent, cases, patients in session.execute(history):
-        standing = roster[resident_id]
-        standing.exposures[str(condition)] = Exposure(seen, last_seen, best or 0, bool(competent))
-        standing.today += cases
-        standing.patients_today += patients
-    return list(roster.values())
+    .join(Case, Case.id == Assignment.case_id)
+    .join(Grade, _ITS_GRADE)
+    .where(Assignment.case_id.in_(bindparam("cases", expanding=True)), Assignment.expected.is_not(None))
+    .group_by(Assignment.case_id)
+)
+_THEIRS = Assignment.resident_id == bindparam("resident")
+_HAD = select(Assignment.case_id).where(_THEIRS).order_by(Assignment.day.desc())
+_UNMARKED = select(Assignment.case_id).where(_THEIRS, Assignment.marked.is_(False), _STANDS)
+_UNANSWERED = _UNMARKED.join(Case, Case.id == Assignment.case_id).where(
+    Assignment.answered.is_(False), Assignment.kind != AssignmentKind.REAL, Case.condition.is_not(None)
+)
+_COPY = aliased(Case)
+_LEFT_OVER = (
+    select(Case.id, Case.condition, Case.level)
+    .where(Case.in_library.is_(False), Case.day.between(bindparam("first"), bindparam("last")))
+    .where(Case.unplaced_at.is_not(None), ~select(_COPY.id).where(_COPY.source_case_id == Case.id).exists())
+    .order_by(Case.day)
+)
 
 
-def _fresh_standing(resident: Resident, today: date) -> Standing:
-    start = resident.started_on
-    elapsed = relativedelta(today, start)
-    present = start <= today and not (resident.away_until and today <= resident.away_until)
-    return Standing(resident.id, months=12 * elapsed.years + elapsed.months, present=present)
+def learned_hardness(session: Session, library: Library, case_ids: list[str]) -> list[float]:
+    results = {name: rest for name, *rest in session.connection().execute(_RESULTS, {"cases": case_ids})}
+    return [hardness_of(library.levels[name], *results.get(name, ())) for name in case_ids]
 
 
-class Shelf:
-    """The library cases that one resident could be given as one kind of assignment."""
+def unanswered(session: Session, resident_id: str) -> int:
+    return len(session.connection().execute(_UNANSWERED, {"resident": resident_id}).all())
 
-    def __init__(self, session: Session, resident: Resident, kind: AssignmentKind) -> None:
-        self._session = session
-        self._theirs = select(Assignment.case_id).where(Assignment.resident_id == resident.id)
-        unmarked = self._theirs.outerjoin(Grade, Grade.id == Assignment.id).where(Grade.condition.is_(None))
+
+class Shelves:
+    """The library as it stood at one revision."""
+
+    def __init__(self, session: Session) -> None:
+        shelved = select(Case.id, Case.condition, Case.level, Case.source_case_id, Case.day).where(Case.on_shelf)
+        rows = session.execute(shelved.order_by(Case.id)).all()
+        self.library = Library({row.id: (row.condition, row.level) for row in rows})
+        self._copies = {row.source_case_id: row.id for row in rows if row.source_case_id}
+        self._shared = [row for row in rows if row.source_case_id and row.condition not in GRADED]
+
+    def holds_any(self, kind: AssignmentKind) -> bool:
+        if kind is AssignmentKind.RARE:
+            return not set(self.library.of) <= set(GRADED)
+        return kind is not AssignmentKind.SHARED or bool(self._shared)
+
+    def of(
+        self, session: Session, resident: Resident, kind: AssignmentKind, left_over_days: tuple[date, date]
+    ) -> Shelf:
+        connection, theirs = session.connection(), {"resident": resident.id}
+        had = dict.fromkeys(connection.scalars(_HAD, theirs).all())
         # Never a case that they still have open, nor their own patient: answering one would reveal the other.
-        self._available = and_(
-            Case.on_shelf, Case.id.not_in(unmarked), func.coalesce(Case.source_case_id, "").not_in(self._theirs)
-        )
+        barred = set(connection.scalars(_UNMARKED, theirs))
+        barred.update(self._copies[case_id] for case_id in self._copies.keys() & had)
         if kind is AssignmentKind.SHARED:
-            since_start = Case.day >= resident.started_on
-            self._available &= Case.source_case_id.is_not(None) & since_start & Case.id.not_in(self._theirs)
-
-    def stock(self) -> dict[str, Stock]:
-        counts = select(Case.condition, func.count(), func.count(case((_HARD, 1)))).where(self._available)
-        rows = self._session.execute(counts.group_by(Case.condition))
-        return {str(condition): Stock(cases, hard) for condition, cases, hard in rows}
-
-    def take(self, condition: str, seed: str, *, hard: bool) -> str:
-        """A case that is new to the resident while one is left, and then the one seen longest ago."""
-        cases = select(Case.id).where(self._available, Case.condition == condition).order_by(Case.id)
-        if hard:
-            cases = cases.where(_HARD)
-        if new := self._session.scalars(cases.where(Case.id.not_in(self._theirs))).all():
-            return random.Random(seed).choice(new)
-        repeats = self._theirs.where(Assignment.case_id.in_(cases)).group_by(Assignment.case_id)
-        return self._session.scalars(repeats.order_by(func.max(Assignment.day)).limit(1)).one()
+            shared = {row.id: (row.condition, row.level) for row in self._shared if row.day >= resident.started_on}
+            return Shelf(Library(shared), (), {*had, *barred})
+        left_over = connection.execute(_LEFT_OVER, {"first": left_over_days[0], "last": left_over_days[1]})
+        waiting = {name: (str(code), level) for name, code, level in left_over if code in GRADED and name not in had}
+        return Shelf(self.library, list(reversed(had)), barred, Library(waiting))

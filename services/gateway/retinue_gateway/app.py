@@ -20,8 +20,11 @@ from retinue_gateway.encounters import routes as encounters
 from retinue_gateway.intake import routes as intake
 from retinue_gateway.library import routes as library
 from retinue_gateway.operations import routes as operations
+from retinue_gateway.pages import rota as rota_pages
 from retinue_gateway.pages import routes as pages
 from retinue_gateway.pages.rendering import error_page
+from retinue_gateway.rota import routes as rota
+from retinue_gateway.rota.importing import MAX_FILE_BYTES
 
 MAX_JSON_BYTES = 2**18
 HEADERS = {
@@ -35,7 +38,7 @@ HEADERS = {
 def create_app(clinic: Clinic, peers: Peers) -> FastAPI:
     app = FastAPI(title="Retinue", version=version("retinue"), openapi_url=None)
     app.state.clinic, app.state.peers, app.state.stopping = clinic, peers, False
-    for feature in (intake, cases, encounters, library, accounts, operations, pages):
+    for feature in (intake, cases, encounters, library, accounts, rota, operations, pages, rota_pages):
         app.include_router(feature.router)
     app.mount("/static", StaticFiles(directory=Path(pages.__file__).with_name("static")))
     app.add_middleware(Envelope, clinic=clinic)
@@ -76,13 +79,13 @@ class Envelope:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        received = 0
+        received, limit = 0, MAX_FILE_BYTES if scope["path"].startswith("/api/v1/rota/imports/") else MAX_JSON_BYTES
 
         async def receive_capped() -> Message:
             nonlocal received
             message = await receive()
-            if (received := received + len(message.get("body", b""))) > MAX_JSON_BYTES:
-                raise HTTPException(413, f"The request is over the limit of {MAX_JSON_BYTES // 2**10} KiB.")
+            if (received := received + len(message.get("body", b""))) > limit:
+                raise HTTPException(413, f"The request is over the limit of {limit // 2**10} KiB.")
             return message
 
         async def send_with_headers(message: Message) -> None:

@@ -4,7 +4,15 @@ from typing import Annotated
 
 from fastapi import Depends, Query, Response
 
+from retinue_imaging.layers import Layer, encode_layer
 from retinue_imaging.raster import decode_raster, encode_jpeg, shrunk
+
+# A live list shows the same thumbnails many times a minute.
+KEPT_BRIEFLY = {"Cache-Control": "private, max-age=300", "Vary": "Cookie, Authorization"}
+
+
+class Png(Response):
+    media_type = "image/png"
 
 
 class Jpeg(Response):
@@ -21,5 +29,8 @@ TheWidth = Annotated[int | None, Depends(_width)]
 def jpeg(content: bytes, width: int | None) -> Jpeg:
     if width:
         content = encode_jpeg(shrunk(decode_raster(content, width), width))
-    # A live list shows the same thumbnails many times a minute.
-    return Jpeg(content, headers={"Cache-Control": "private, max-age=300", "Vary": "Cookie, Authorization"})
+    return Jpeg(content, headers=KEPT_BRIEFLY)
+
+
+def png(layer: Layer) -> Png:
+    return Png(encode_layer(layer), headers=KEPT_BRIEFLY)

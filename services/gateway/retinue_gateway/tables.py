@@ -90,14 +90,19 @@ class Photograph(Base):
     case_id: Mapped[str] = mapped_column(ForeignKey("cases.id"), index=True)
     # Pseudonyms: of the SOP Instance UID or else the content, and of the patient.
     source: Mapped[str]
-    patient: Mapped[str]
+    patient: Mapped[str] = mapped_column(index=True)
     custody: Mapped[Custody] = mapped_column(word_column(Custody), index=True)
     eye: Mapped[Eye]
     received_at: Mapped[datetime]
     ungradable_reason: Mapped[str | None]
     # The object to show. None once an ungradable picture, which could not be masked, is purged.
     picture: Mapped[str | None]
+    # By its patient's age, or by its looks.
+    infant: Mapped[bool] = mapped_column(default=False)
+    camera: Mapped[str] = mapped_column(default="")
     rating: Mapped[dict[str, Any] | None]
+    # In base 64, by condition.
+    heat_maps: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
 
     case: Mapped["Case"] = relationship(back_populates="all_photographs")
 
@@ -109,9 +114,10 @@ class Assignment(Base):
 
     id: Mapped[str] = mapped_column(primary_key=True)
     revision: Mapped[int]
-    case_id: Mapped[str] = mapped_column(ForeignKey("cases.id"), unique=True)
+    case_id: Mapped[str] = mapped_column(ForeignKey("cases.id"), index=True)
     resident_id: Mapped[str] = mapped_column(ForeignKey("people.id"))
     reason: Mapped[str]
+    withdrawn: Mapped[bool] = mapped_column(default=False)
 
     resident: Mapped[Person] = relationship(lazy="joined")
 
@@ -127,6 +133,7 @@ class Case(Base):
     visit: Mapped[str] = mapped_column(unique=True)
     day: Mapped[date] = mapped_column(index=True)
     received_at: Mapped[datetime]
+    site: Mapped[str] = mapped_column(default="")
     photographs_revision: Mapped[int] = mapped_column(default=0)
     # All its photographs are held or removed, so it is shown nowhere.
     empty: Mapped[bool] = mapped_column(default=False)
@@ -144,6 +151,9 @@ class Case(Base):
     eyes: Mapped[dict[str, Any]] = mapped_column(default=dict)
     level: Mapped[Level | None]
     severity: Mapped[str | None]
+    # What the attending was offered, and the camera that it was read from.
+    proposed: Mapped[str | None]
+    camera: Mapped[str | None]
     flagged_urgent: Mapped[bool] = mapped_column(default=False)
     # The flag, or an urgent condition; kept so that the queue can sort by it.
     urgent: Mapped[bool] = mapped_column(default=False)
@@ -153,12 +163,26 @@ class Case(Base):
     all_photographs: Mapped[list[Photograph]] = relationship(
         back_populates="case", order_by=(Photograph.received_at, Photograph.id), lazy="selectin"
     )
-    assignment: Mapped[Assignment | None] = relationship(lazy="selectin")
+    assignments: Mapped[list[Assignment]] = relationship(lazy="selectin")
     library_case: Mapped["LibraryCase | None"] = relationship(lazy="selectin")
 
     @property
     def photographs(self) -> list[Photograph]:
         return [photograph for photograph in self.all_photographs if photograph.custody is Custody.FILED]
+
+    @property
+    def assignment(self) -> Assignment | None:
+        return next((assignment for assignment in self.assignments if not assignment.withdrawn), None)
+
+    @property
+    def infant(self) -> bool:
+        """One patient has one age, so a view that screening missed follows the rest."""
+        gradable = [one.infant for one in self.photographs if not one.ungradable_reason]
+        return any(gradable) and 2 * sum(gradable) >= len(gradable)
+
+    @property
+    def for_the_model(self) -> list[Photograph]:
+        return [] if self.infant else [one for one in self.photographs if not (one.ungradable_reason or one.infant)]
 
     @property
     def also_seen(self) -> list[str]:
@@ -171,6 +195,7 @@ class LibraryPhotograph(Base):
     id: Mapped[str] = mapped_column(primary_key=True)
     case_id: Mapped[str] = mapped_column(ForeignKey("library_cases.id"), index=True)
     eye: Mapped[Eye]
+    infant: Mapped[bool] = mapped_column(default=False)
     rating: Mapped[dict[str, Any] | None]
 
 

@@ -23,12 +23,12 @@ IN_STATE: dict[State, ColumnElement[bool]] = {
 
 
 def standing() -> Select[Encounter]:
-    """The encounters whose case is in teaching: its diagnosis has arrived, and it is not dismissed."""
+    """The encounters whose case is in teaching: its diagnosis has arrived, and it is not dismissed or given up."""
     return (
         select(Encounter)
         .join(Encounter.case)
         .options(contains_eager(Encounter.case))
-        .where(Case.condition.is_not(None))
+        .where(Case.condition.is_not(None), Encounter.release.is_(None))
     )
 
 

@@ -10,7 +10,7 @@ from retinue_core import grading
 from retinue_core.contracts.portfolio import Answer, Checklist, Sheet, SignedMarking
 from retinue_core.curriculum import GRADED
 from retinue_core.errors import Conflict, Refusal
-from retinue_core.events import EncounterGraded, Grade
+from retinue_core.events import EncounterGraded, Grade, Release
 from retinue_core.outbox import publish
 from retinue_portfolio import checklists
 from retinue_portfolio.tables import Encounter, Mark
@@ -21,6 +21,7 @@ def commit_answer(session: Session, encounter: Encounter, answer: Answer, today:
     committed = answer.model_dump() | {"ticks": sorted(set(answer.ticks))}
     if encounter.answer is None:
         encounter.answer, encounter.answered_on = committed, today
+        announce(session, encounter)
     elif encounter.answer != committed:
         raise Conflict("This case has been answered, and an answer is final.")
 
@@ -96,9 +97,21 @@ def record_mark(session: Session, encounter: Encounter, signed: SignedMarking, n
 
 def announce_grade(session: Session, encounter: Encounter) -> None:
     encounter.grade_revision += 1
+    announce(session, encounter)
+
+
+def announce(session: Session, encounter: Encounter) -> None:
     mark = encounter.mark
     grade = Grade(condition=mark.condition, score=mark.score, value=mark.grade) if mark else None
-    publish(session, EncounterGraded(id=encounter.id, revision=encounter.grade_revision, grade=grade))
+    event = EncounterGraded(
+        id=encounter.id,
+        # The first is the answer, or the giving up.
+        revision=1 + encounter.grade_revision,
+        grade=grade,
+        answer=encounter.answer["condition"] if encounter.answer else None,
+        release=Release(to_resident_id=encounter.release["to_resident_id"]) if encounter.release else None,
+    )
+    publish(session, event)
 
 
 def _kept_key(session: Session, encounter: Encounter, checklist: Checklist) -> list[str] | None:

@@ -7,7 +7,7 @@ from retinue_core.contracts import portfolio as views
 from retinue_core.contracts.portfolio import Answer, RemarkingRequest, SignedMarking, State, WrittenChecklist
 from retinue_core.database import Database
 from retinue_core.errors import Conflict
-from retinue_portfolio import checklists, encounters, marking
+from retinue_portfolio import checklists, encounters, marking, releases
 from retinue_portfolio.tables import Encounter
 from retinue_portfolio.teaching_files import portfolio
 
@@ -50,6 +50,16 @@ def router(database: Database, clock: Clock) -> APIRouter:
             if encounter.mark is None:
                 raise Conflict("Only a marked answer can be marked again.")
             encounter.remarking_reason = body.reason
+
+    @routes.post("/encounters/{encounter_id}/release")
+    def release(encounter_id: str, body: views.Release) -> None:
+        with database.writing() as session:
+            releases.release(session, encounters.find(session, encounter_id), body, clock.now())
+
+    @routes.get("/releases")
+    def list_releases(limit: int, offset: int = 0) -> views.Releases:
+        with database.reading() as session:
+            return releases.latest(session, limit, offset)
 
     @routes.get("/residents/{resident_id}/portfolio")
     def get_portfolio(resident_id: str) -> views.Portfolio:

@@ -82,6 +82,9 @@ class Encounter(Base):
     answer: Mapped[dict[str, Any] | None]
     answered_on: Mapped[date | None]
     remarking_reason: Mapped[str | None]
+    # Who took it from the resident, and why. It then counts nowhere.
+    release: Mapped[dict[str, Any] | None]
+    released_at: Mapped[datetime | None] = mapped_column(index=True)
     # Rises whenever the grade may have changed.
     grade_revision: Mapped[int] = mapped_column(default=0)
 

@@ -91,6 +91,28 @@ class RemarkingRequest(Request):
     reason: Annotated[Prose, Field(min_length=1)]
 
 
+class HandingBack(Request):
+    reason: Annotated[Prose, Field(min_length=1, description="Kept for the director. Do not name the patient.")]
+
+
+class Reassignment(HandingBack):
+    to_resident_id: Label | None = Field(None, description="By default, whoever the rules choose among the others.")
+
+
+class Release(Reassignment):
+    by_id: str
+
+
+class Released(Release):
+    encounter_id: str
+    resident_id: str
+    at: datetime
+
+
+class Releases(BaseModel):
+    releases: list[Released]
+
+
 class Mark(BaseModel):
     diagnosis_correct: bool
     points: int

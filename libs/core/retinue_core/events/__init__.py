@@ -15,6 +15,7 @@ from retinue_core.events.v1.events_pb2 import (
     Photograph,
     Rating,
     Reading,
+    Release,
 )
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "Photograph",
     "Rating",
     "Reading",
+    "Release",
 ]
 
 Event = (

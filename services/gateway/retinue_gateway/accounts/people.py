@@ -57,6 +57,13 @@ def get(clinic: Clinic, person_id: str) -> Person:
         return _find(session, person_id)
 
 
+def active_resident(clinic: Clinic, person_id: str) -> Person:
+    person = get(clinic, person_id)
+    if person.role is not Role.RESIDENT or not person.active:
+        raise NotFound("No such resident.")
+    return person
+
+
 def named(clinic: Clinic, username: str) -> Person:
     with clinic.database.reading() as session:
         if person := _named(session, username):

@@ -5,12 +5,13 @@ from datetime import date
 from fastapi import APIRouter, Response
 
 from retinue_core.contracts.difficulty import SimilarCases
+from retinue_core.curriculum import ConditionCode
 from retinue_gateway.access import Staff, Teacher
-from retinue_gateway.cases import validation, views, visits
+from retinue_gateway.cases import corrections, evidence, validation, views, visits
 from retinue_gateway.cases.schemas import Cases, CaseView, Decision, Urgency, Validation
 from retinue_gateway.clinic import TheClinic, ThePeers
 from retinue_gateway.paging import ThePage
-from retinue_gateway.pictures import Jpeg, TheWidth, jpeg
+from retinue_gateway.pictures import Jpeg, Png, TheWidth, jpeg, png
 from retinue_gateway.tables import CaseStatus
 
 router = APIRouter(prefix="/api/v1", tags=["Cases"])
@@ -73,3 +74,21 @@ def list_similar_cases(caller: Teacher, case_id: str, clinic: TheClinic, peers: 
 def get_photograph(caller: Staff, photograph_id: str, width: TheWidth, clinic: TheClinic) -> Response:
     """The de-identified copy. Original files are never served."""
     return jpeg(visits.picture(clinic, photograph_id), width)
+
+
+@router.get("/photographs/{photograph_id}/heat-maps/{condition}", response_class=Png)
+def get_heat_map(caller: Staff, photograph_id: str, condition: ConditionCode, clinic: TheClinic) -> Response:
+    """Where the model sees the condition most, as a transparent layer to stretch over the photograph."""
+    return png(evidence.heat_map(clinic, photograph_id, condition))
+
+
+@router.get("/photographs/{photograph_id}/signs", response_class=Png)
+def get_signs(caller: Staff, photograph_id: str, clinic: TheClinic, peers: ThePeers) -> Response:
+    """Microaneurysms, haemorrhages, hard exudates and cotton-wool spots, outlined on such a layer."""
+    return png(evidence.signs(clinic, peers, photograph_id))
+
+
+@router.get("/cameras")
+def list_cameras(caller: Teacher, clinic: TheClinic) -> corrections.Cameras:
+    """How often attendings correct the proposal on each camera's photographs, and whether that has risen."""
+    return corrections.by_camera(clinic)

@@ -3,8 +3,9 @@
 from datetime import date, datetime
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
+from retinue_core.bundle import differential
 from retinue_core.contracts.requests import Label, Request
 from retinue_core.curriculum import ConditionCode
 from retinue_core.vocabulary import Eye, Level
@@ -44,13 +45,21 @@ class Rating(BaseModel):
     probabilities: dict[str, float]
     conditions: list[str]
     difficulties: dict[str, Difficulty]
+    heat_maps: list[str] = Field([], description="The conditions that have one.")
+
+    @computed_field(description="The proposed conditions, then the most probable others.")  # type: ignore[prop-decorator]
+    @property
+    def differential(self) -> list[str]:
+        return differential(self.probabilities, self.conditions)
 
 
 class PhotographView(BaseModel):
     id: str
     eye: Eye
     url: str | None
+    signs_url: str | None
     ungradable_reason: str | None
+    infant: bool = Field(description="The adult model does not read it.")
     rating: Rating | None
 
 

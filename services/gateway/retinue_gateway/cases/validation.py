@@ -7,12 +7,12 @@ from retinue_core.errors import Conflict, Refusal
 from retinue_core.events import CaseValidated, Diagnosis
 from retinue_core.outbox import publish
 from retinue_core.vocabulary import Eye
-from retinue_gateway.cases.proposal import check_severity, clearest_view, level_for
+from retinue_gateway.cases.proposal import check_severity, clearest_view, level_for, propose
 from retinue_gateway.cases.schemas import Validation
-from retinue_gateway.cases.visits import find, reckon_urgency
+from retinue_gateway.cases.visits import find, other_visits, reckon_urgency
 from retinue_gateway.clinic import Clinic
 from retinue_gateway.library import shelving
-from retinue_gateway.tables import Case, CaseStatus
+from retinue_gateway.tables import Case, CaseStatus, Photograph
 
 
 def validate(clinic: Clinic, actor: str, case_id: str, validation: Validation) -> None:
@@ -37,6 +37,9 @@ def validate(clinic: Clinic, actor: str, case_id: str, validation: Validation) -
         _require_revision(case, validation.revision)
         action = "corrected a case" if case.condition else "validated a case"
         case.condition, case.eye, case.eyes, case.level, case.severity = decided
+        if case.proposed is None and (proposal := propose(case.photographs)):
+            case.proposed = proposal.condition
+            case.camera = session.get_one(Photograph, proposal.photograph_id).camera
         _announce(session, case, CaseStatus.VALIDATED)
         clinic.audit(session, actor, action, case.id)
 
@@ -82,5 +85,13 @@ def _announce(session: Session, case: Case, status: CaseStatus) -> None:
         diagnosis = Diagnosis(
             condition=case.condition, also_seen=case.also_seen, level=case.level, severity=case.severity
         )
-    publish(session, CaseValidated(id=case.id, revision=case.revision, day=case.day.isoformat(), diagnosis=diagnosis))
+    event = CaseValidated(
+        id=case.id,
+        revision=case.revision,
+        day=case.day.isoformat(),
+        diagnosis=diagnosis,
+        site=case.site,
+        earlier_case_ids=other_visits(session, case),
+    )
+    publish(session, event)
     shelving.follow_visit(session, case)

@@ -59,6 +59,7 @@ def audit_sight(clinic: Clinic, actor: str, case_ids: list[str]) -> None:
 
 def _view(case: Case) -> CaseView:
     diagnosis = assignment = None
+    for_the_model, infant = case.for_the_model, case.infant
     if case.condition:
         diagnosis = schemas.FinalDiagnosis.model_validate(case, from_attributes=True)
         if given := case.assignment:
@@ -83,7 +84,9 @@ def _view(case: Case) -> CaseView:
                 id=photograph.id,
                 eye=photograph.eye,
                 url=f"/api/v1/photographs/{photograph.id}" if photograph.picture else None,
+                signs_url=f"/api/v1/photographs/{photograph.id}/signs" if photograph in for_the_model else None,
                 ungradable_reason=photograph.ungradable_reason,
+                infant=photograph.infant or infant,
                 rating=Rating.model_validate(photograph.rating) if photograph.rating else None,
             )
             for photograph in in_viewing_order(case.photographs)

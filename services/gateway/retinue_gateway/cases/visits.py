@@ -31,12 +31,22 @@ def open_visit(clinic: Clinic, session: Session, patient_or_study: str, day: dat
     return case
 
 
+def other_visits(session: Session, case: Case) -> list[str]:
+    """The same patient's latest."""
+    patients = {one.patient for one in case.photographs if one.patient}
+    theirs = select(Photograph.case_id).where(Photograph.patient.in_(patients), Photograph.case_id != case.id)
+    return list(dict.fromkeys(session.scalars(theirs.order_by(Photograph.received_at.desc()).limit(50))))
+
+
 def photographs_changed(session: Session, case: Case) -> None:
     case.photographs_revision += 1
     case.empty = not case.photographs
     case.needs_review = case.status is not CaseStatus.WAITING
+    if case.infant:
+        for photograph in case.photographs:
+            photograph.rating = None
     reckon_urgency(case)
-    gradable = [events.Photograph(id=one.id, eye=one.eye) for one in case.photographs if not one.ungradable_reason]
+    gradable = [events.Photograph(id=one.id, eye=one.eye) for one in case.for_the_model]
     publish(session, events.CaseReceived(id=case.id, revision=case.photographs_revision, photographs=gradable))
 
 

@@ -36,10 +36,13 @@ class EncounterViews(BaseModel):
     encounters: list[EncounterView]
 
 
+def is_blind(caller: Caller, encounter: Encounter) -> bool:
+    return caller.role is Role.RESIDENT and encounter.state is State.OPEN
+
+
 def blinded(
     encounter: Encounter, caller: Caller, resident_name: str, patient: Patient | None, photographs: list[Picture]
 ) -> EncounterView:
-    hidden = caller.role is Role.RESIDENT and encounter.state is State.OPEN
     return EncounterView(
         id=encounter.id,
         resident_id=encounter.resident_id,
@@ -49,13 +52,14 @@ def blinded(
         virtual=encounter.kind is not AssignmentKind.REAL,
         patient=patient,
         photographs=photographs,
-        details=None if hidden else encounter,
+        details=None if is_blind(caller, encounter) else encounter,
     )
 
 
 def may_see_patient(caller: Caller, encounter: Encounter) -> bool:
     """A resident needs the name only to find the patient. Later, it would give away a returning patient's diagnosis."""
-    return caller.role is not Role.RESIDENT or encounter.state is State.OPEN
+    waiting = encounter.kind is AssignmentKind.REAL and encounter.state is State.OPEN
+    return caller.role is not Role.RESIDENT or waiting
 
 
 def sealed(caller: Caller, peers: Peers, encounters: Sequence[Encounter]) -> set[str]:

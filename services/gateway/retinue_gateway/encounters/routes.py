@@ -9,12 +9,13 @@ from retinue_core.curriculum import CONDITIONS, Condition, ConditionCode
 from retinue_core.errors import Conflict
 from retinue_core.vocabulary import AssignmentKind
 from retinue_gateway.access import AnyPerson, Clinician, Director, Resident, Teacher
+from retinue_gateway.accounts import people
 from retinue_gateway.cases.visits import flag_urgent
 from retinue_gateway.clinic import TheClinic, ThePeers
 from retinue_gateway.encounters import views
 from retinue_gateway.encounters.blinding import EncounterView, EncounterViews
 from retinue_gateway.paging import ThePage
-from retinue_gateway.pictures import Jpeg, TheWidth, jpeg
+from retinue_gateway.pictures import Jpeg, Png, TheWidth, jpeg, png
 
 router = APIRouter(prefix="/api/v1", tags=["Teaching"])
 
@@ -42,6 +43,14 @@ def get_encounter_photograph(
     caller: Clinician, encounter_id: str, number: int, width: TheWidth, clinic: TheClinic, peers: ThePeers
 ) -> Response:
     return jpeg(views.picture(clinic, peers, caller, encounter_id, number), width)
+
+
+@router.get("/encounters/{encounter_id}/photographs/{number}/signs", response_class=Png)
+def get_encounter_signs(
+    caller: Clinician, encounter_id: str, number: int, clinic: TheClinic, peers: ThePeers
+) -> Response:
+    """For the resident, once they have answered."""
+    return png(views.signs(clinic, peers, caller, encounter_id, number))
 
 
 @router.post("/encounters/{encounter_id}/answer")
@@ -79,9 +88,37 @@ def flag_patient_as_urgent(caller: Resident, encounter_id: str, clinic: TheClini
     flag_urgent(clinic, caller.username, encounter.case_id, urgent=True)
 
 
+@router.post("/encounters/{encounter_id}/hand-back", status_code=204)
+def hand_back(
+    caller: Resident, encounter_id: str, body: portfolio.HandingBack, clinic: TheClinic, peers: ThePeers
+) -> None:
+    """Until it is answered. A patient then goes to another resident."""
+    encounter = views.fetch(clinic, peers, caller, encounter_id)
+    peers.portfolio.post(f"/encounters/{encounter.id}/release", portfolio.Release(reason=body.reason, by_id=caller.id))
+    clinic.audit_now(caller.username, "handed a case back", encounter.id)
+
+
+@router.post("/encounters/{encounter_id}/reassignment", status_code=204)
+def reassign(
+    caller: Teacher, encounter_id: str, body: portfolio.Reassignment, clinic: TheClinic, peers: ThePeers
+) -> None:
+    """Until it is answered. The next resident gets a new encounter."""
+    encounter = views.fetch(clinic, peers, caller, encounter_id)
+    if body.to_resident_id:
+        people.active_resident(clinic, body.to_resident_id)
+    peers.portfolio.post(f"/encounters/{encounter.id}/release", portfolio.Release(**dict(body), by_id=caller.id))
+    clinic.audit_now(caller.username, "reassigned a case", encounter.id)
+
+
+@router.get("/handovers")
+def list_handovers(caller: Teacher, peers: ThePeers, page: ThePage) -> portfolio.Releases:
+    """Cases that were handed back or reassigned, with the reasons. Latest first."""
+    return peers.portfolio.get(portfolio.Releases, "/releases", limit=page.limit, offset=page.offset)
+
+
 @router.get("/encounters/{encounter_id}/decision")
 def get_decision(caller: Teacher, encounter_id: str, clinic: TheClinic, peers: ThePeers) -> Decision:
-    """The allocator's inputs, its rule trace, and what a replay chooses."""
+    """The allocator's inputs, its rule trace, why each other candidate lost, and what a replay chooses."""
     encounter = views.fetch(clinic, peers, caller, encounter_id)
     return peers.allocator.get(Decision, f"/assignments/{encounter.id}/decision")
 

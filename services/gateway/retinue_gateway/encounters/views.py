@@ -10,15 +10,18 @@ from retinue_core.calls import segment
 from retinue_core.contracts.portfolio import Encounter, Encounters, Portfolio, State
 from retinue_core.errors import Conflict, NotFound
 from retinue_core.objects import fundus_key
-from retinue_core.vocabulary import Eye, Role
+from retinue_core.vocabulary import Role
 from retinue_gateway.access import Caller
 from retinue_gateway.accounts import people
+from retinue_gateway.cases.evidence import outlined_signs
+from retinue_gateway.cases.proposal import AnyPhotograph
 from retinue_gateway.cases.views import audit_sight, in_viewing_order, patient_of
 from retinue_gateway.clinic import Clinic, Peers
-from retinue_gateway.encounters.blinding import EncounterView, blinded, may_see_patient, sealed
+from retinue_gateway.encounters.blinding import EncounterView, blinded, is_blind, may_see_patient, sealed
 from retinue_gateway.library.schemas import Picture
 from retinue_gateway.paging import Page
 from retinue_gateway.tables import Case, LibraryCase, Person
+from retinue_imaging.layers import Layer
 
 CATCH_UP_SECONDS = 3
 
@@ -60,12 +63,28 @@ def get_portfolio(clinic: Clinic, peers: Peers, caller: Caller, resident_id: str
 
 
 def picture(clinic: Clinic, peers: Peers, caller: Caller, encounter_id: str, number: int) -> bytes:
+    photograph = _numbered(clinic, peers, caller, fetch(clinic, peers, caller, encounter_id), number)
+    return clinic.objects.get(fundus_key(photograph.id))
+
+
+def signs(clinic: Clinic, peers: Peers, caller: Caller, encounter_id: str, number: int) -> Layer:
     encounter = fetch(clinic, peers, caller, encounter_id)
+    photograph = _numbered(clinic, peers, caller, encounter, number)
+    if not _shows_signs(caller, encounter, photograph):
+        raise NotFound("Signs are outlined on adults' photographs, once the case is answered.")
+    return outlined_signs(peers, photograph.id)
+
+
+def _shows_signs(caller: Caller, encounter: Encounter, photograph: AnyPhotograph) -> bool:
+    return not (is_blind(caller, encounter) or photograph.infant)
+
+
+def _numbered(clinic: Clinic, peers: Peers, caller: Caller, encounter: Encounter, number: int) -> AnyPhotograph:
     with clinic.database.reading() as session:
         pictures = _pictures(_cases(session, [encounter])[encounter.case_id])
     if not 1 <= number <= len(pictures) or sealed(caller, peers, [encounter]):
         raise NotFound("No such photograph.")
-    return clinic.objects.get(pictures[number - 1][1])
+    return pictures[number - 1]
 
 
 def _cases(session: Session, encounters: Sequence[Encounter]) -> dict[str, Case | LibraryCase]:
@@ -75,11 +94,11 @@ def _cases(session: Session, encounters: Sequence[Encounter]) -> dict[str, Case 
     return {**{case.id: case for case in visits}, **{case.id: case for case in shelved}}
 
 
-def _pictures(case: Case | LibraryCase) -> list[tuple[Eye, str]]:
+def _pictures(case: Case | LibraryCase) -> Sequence[AnyPhotograph]:
     if isinstance(case, LibraryCase):
-        return [(one.eye, fundus_key(one.id)) for one in case.photographs]
+        return case.photographs
     # An ungradable picture may be a referral letter that names the diagnosis.
-    return [(one.eye, fundus_key(one.id)) for one in in_viewing_order(case.photographs) if not one.ungradable_reason]
+    return [one for one in in_viewing_order(case.photographs) if not one.ungradable_reason]
 
 
 def _present(clinic: Clinic, peers: Peers, caller: Caller, encounters: Sequence[Encounter]) -> list[EncounterView]:
@@ -93,11 +112,11 @@ def _present(clinic: Clinic, peers: Peers, caller: Caller, encounters: Sequence[
             if patient:
                 named.append(case.id)
             # Numbered within the encounter: a library id could be recognised from earlier browsing.
-            pictures = [
-                Picture(eye=eye, url=f"/api/v1/encounters/{encounter.id}/photographs/{number}")
-                for number, (eye, _) in enumerate(_pictures(case), 1)
-                if encounter.id not in put_away
-            ]
+            pictures = []
+            for number, one in enumerate(() if encounter.id in put_away else _pictures(case), 1):
+                url = f"/api/v1/encounters/{encounter.id}/photographs/{number}"
+                signs_url = f"{url}/signs" if _shows_signs(caller, encounter, one) else None
+                pictures.append(Picture(eye=one.eye, url=url, signs_url=signs_url))
             views.append(blinded(encounter, caller, names[encounter.resident_id], patient, pictures))
     audit_sight(clinic, caller.username, named)
     return views

@@ -1,6 +1,7 @@
 """`POST /api/v1/cases`: picture files in a form."""
 
 import hashlib
+from dataclasses import replace
 from datetime import date
 
 from anyio import to_thread
@@ -25,6 +26,9 @@ class VisitForm(BaseModel):
     issuer: str = Field("", description="Who issued the patient ID.")
     patient_name: str = ""
     taken_on: date | None = Field(None, description="By default, today.")
+    born_on: date | None = Field(None, description="Tells an infant from an adult, and is not kept.")
+    camera: str = Field("", description="Any name for it, by which corrections of the model are counted.")
+    site: str = Field("", description="As the rota names it. The case then goes to a resident who is there.")
     eye: list[Eye] = Field([], description="Once for all the files, or once for each in their order.")
 
 
@@ -58,6 +62,7 @@ async def take_form(request: Request, clinic: Clinic, actor: str) -> tuple[int, 
 
         def take(part: Part, eye: Eye) -> Receipt:
             stated = Identity(form.patient_id, form.issuer, form.patient_name, study, day=form.taken_on, eye=eye)
+            stated = replace(stated, born_on=form.born_on, camera=form.camera, site=form.site)
             return receive(clinic, actor, part.read(), part.size, stated)
 
         receipts = [

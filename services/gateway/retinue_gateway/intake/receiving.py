@@ -20,6 +20,7 @@ from retinue_imaging.dicom import Identity, Instance, is_dicom
 from retinue_imaging.fundus import KEPT_SIDE, Ungradable, crop_fundus
 from retinue_imaging.pixels import NotAPhotograph, check_bytes
 from retinue_imaging.raster import decode_raster, encode_jpeg, shrunk
+from retinue_imaging.screening import INFANT_NOTE, Sight, screen
 
 MAX_PHOTOGRAPHS_A_VISIT = 256
 HELD_REASON = "This photograph is already filed under another patient. A technician will decide."
@@ -94,6 +95,8 @@ def _keep(clinic: Clinic, actor: str, content: bytes, instance: Instance | None,
         source=clinic.pseudonym("source", identity.instance_uid or hashlib.sha256(content).hexdigest()),
         patient=clinic.pseudonym("patient", identity.issuer, identity.patient_id) if identity.patient_id else "",
         eye=identity.eye,
+        camera=identity.camera[:200],
+        infant=False,
         received_at=clinic.clock.now(),
     )
     with clinic.database.reading() as session:
@@ -102,10 +105,13 @@ def _keep(clinic: Clinic, actor: str, content: bytes, instance: Instance | None,
 
     original = f"{identified_folder(photograph.received_at)}/{photograph.id}"
     pixels = instance.pixels(KEPT_SIDE) if instance else decode_raster(content, KEPT_SIDE)
+    has_a_field = False
     try:
-        picture, key = crop_fundus(pixels, KEPT_SIDE), fundus_key(photograph.id)
+        picture, key, has_a_field = crop_fundus(pixels, KEPT_SIDE), fundus_key(photograph.id), True
+        photograph.infant = identity.is_an_infants(clinic.clock.today()) or screen(picture) is Sight.INFANT
     except Ungradable as ungradable:
-        if instance and not instance.worth_a_retake(ungradable):
+        # Screening can be wrong, so nothing is discarded on its word.
+        if instance and not (has_a_field or instance.worth_a_retake(ungradable)):
             raise NotAPhotograph("A secondary capture that shows no fundus is not a fundus photograph.") from None
         # With no fundus to mask around, the picture may show a name: it is kept, and purged, with the original.
         picture, key = shrunk(pixels, KEPT_SIDE), f"{original}.jpg"
@@ -135,6 +141,7 @@ def _file(clinic: Clinic, session: Session, actor: str, photograph: Photograph, 
     case = open_visit(clinic, session, photograph.patient or identity.study_uid or photograph.source, day)
     if len(case.all_photographs) >= MAX_PHOTOGRAPHS_A_VISIT:
         raise TooLarge(f"The visit is at the limit of {MAX_PHOTOGRAPHS_A_VISIT} photographs.")
+    case.site = case.site or identity.site[:200]
     if not case.purged:
         case.patient_id = case.patient_id or identity.patient_id[:200] or None
         case.patient_name = case.patient_name or identity.patient_name[:200] or None
@@ -146,7 +153,7 @@ def _file(clinic: Clinic, session: Session, actor: str, photograph: Photograph, 
         return Receipt(Outcome.HELD, HELD_REASON, photograph_id=photograph.id)
     photographs_changed(session, case)
     outcome = Outcome.UNGRADABLE if photograph.ungradable_reason else Outcome.STORED
-    return Receipt(outcome, photograph.ungradable_reason, case.id, photograph.id)
+    return Receipt(outcome, INFANT_NOTE if photograph.infant else photograph.ungradable_reason, case.id, photograph.id)
 
 
 def _known(session: Session, photograph: Photograph) -> list[Photograph]:

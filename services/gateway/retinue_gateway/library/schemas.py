@@ -26,6 +26,7 @@ class Correction(Request):
 class Picture(BaseModel):
     eye: Eye
     url: str
+    signs_url: str | None = Field(None, description="Its signs, outlined on a transparent layer.")
 
 
 class LibraryCaseView(BaseModel):

@@ -20,6 +20,7 @@ from retinue_gateway.tables import Case, LibraryCase, LibraryPhotograph, Photogr
 from retinue_imaging.fundus import KEPT_SIDE, crop_fundus
 from retinue_imaging.raster import encode_jpeg
 from retinue_imaging.reading import decode
+from retinue_imaging.screening import Sight, screen
 
 
 def find(session: Session, library_case_id: str) -> LibraryCase:
@@ -37,7 +38,8 @@ def import_photograph(
     with clinic.database.reading() as session:
         if session.scalar(known):
             return False
-    photograph = _stored(clinic, encode_jpeg(crop_fundus(decode(content, KEPT_SIDE), KEPT_SIDE)), eye)
+    fundus = crop_fundus(decode(content, KEPT_SIDE), KEPT_SIDE)
+    photograph = _stored(clinic, encode_jpeg(fundus), eye, infant=screen(fundus) is Sight.INFANT)
     with clinic.database.writing() as session:
         if added := not session.scalar(known):
             case = LibraryCase(condition=conditions[0], also_seen=list(conditions[1:]), severity=severity, basis=basis)
@@ -58,8 +60,10 @@ def approve(clinic: Clinic, actor: str, case_id: str, approval: Approval) -> str
         if not case.withdrawn:
             return case.id
         replaced = list(case.photographs)
-        copies = [(clinic.objects.get(fundus_key(one.id)), one.eye) for one in _chosen(visit, approval)]
-        case.photographs = [_stored(clinic, content, eye) for content, eye in copies]
+        case.photographs = [
+            _stored(clinic, clinic.objects.get(fundus_key(one.id)), one.eye, infant=one.infant or visit.infant)
+            for one in _chosen(visit, approval)
+        ]
         case.basis, case.added_on, case.withdrawn = approval.basis, clinic.clock.today(), False
         _copy_diagnosis(visit, case)
         session.add(case)
@@ -118,8 +122,8 @@ def _shows_condition(visit: Case, eye: Eye) -> bool:
     return eye is Eye.UNKNOWN or visit.condition in visit.eyes.get(eye, ())
 
 
-def _stored(clinic: Clinic, content: bytes, eye: Eye) -> LibraryPhotograph:
-    photograph = LibraryPhotograph(id=new_id(), eye=eye)
+def _stored(clinic: Clinic, content: bytes, eye: Eye, *, infant: bool) -> LibraryPhotograph:
+    photograph = LibraryPhotograph(id=new_id(), eye=eye, infant=infant)
     clinic.objects.put(fundus_key(photograph.id), content)
     return photograph
 
@@ -138,7 +142,7 @@ def _announce(session: Session, case: LibraryCase) -> None:
         diagnosis=events.Diagnosis(
             condition=case.condition, also_seen=case.also_seen, level=case.level, severity=case.severity
         ),
-        photographs=[events.Photograph(id=one.id, eye=one.eye) for one in case.photographs],
+        photographs=[events.Photograph(id=one.id, eye=one.eye) for one in case.photographs if not one.infant],
         source_case_id=case.source_case_id,
         added_on=case.added_on.isoformat(),
         withdrawn=case.withdrawn,

@@ -32,6 +32,11 @@ def browse(clinic: Clinic, page: Page, condition: str | None, *, with_basis: boo
     return Library(cases=views, counts=shelved, hint=None if shelved else WHERE_TO_GET_A_SET)
 
 
+def holds(clinic: Clinic, case_id: str) -> bool:
+    with clinic.database.reading() as session:
+        return session.scalar(select(LibraryCase.id).filter_by(id=case_id)) is not None
+
+
 def get_case(clinic: Clinic, library_case_id: str) -> LibraryCaseView:
     with clinic.database.reading() as session:
         return _view(find(session, library_case_id), with_basis=True)

@@ -18,8 +18,21 @@ from retinue_gateway.tables import Simulation
 
 # Each role's pages. The first is its home.
 NAVIGATION = {
-    Role.ATTENDING: {"/queue": "Clinic", "/programme": "Programme", "/library": "Library", "/upload": "Photographs"},
-    Role.DIRECTOR: {"/programme": "Programme", "/queue": "Clinic", "/library": "Library", "/checklists": "Checklists"},
+    Role.ATTENDING: {
+        "/queue": "Clinic",
+        "/programme": "Programme",
+        "/rota": "Rota",
+        "/library": "Library",
+        "/upload": "Photographs",
+    },
+    Role.DIRECTOR: {
+        "/programme": "Programme",
+        "/allocation": "Allocation",
+        "/rota": "Rota",
+        "/queue": "Clinic",
+        "/library": "Library",
+        "/checklists": "Checklists",
+    },
     Role.RESIDENT: {
         "/today": "My cases",
         "/portfolio": "Portfolio",
@@ -27,7 +40,7 @@ NAVIGATION = {
         "/checklists": "Checklists",
     },
     Role.TECHNICIAN: {"/upload": "Photographs"},
-    Role.ADMINISTRATOR: {"/people": "People", "/operations": "Operations"},
+    Role.ADMINISTRATOR: {"/people": "People", "/rota": "Rota", "/operations": "Operations"},
 }
 
 _templates = Environment(
@@ -41,6 +54,8 @@ _templates = Environment(
 _templates.globals.update(conditions=CONDITIONS, levels=list(Level), eyes=list(Eye), cases_goal=CASES_GOAL)
 _templates.filters["named"] = lambda code: CONDITIONS[code].name
 _templates.filters["eye"] = lambda eye: "Side unknown" if eye == Eye.UNKNOWN else f"{eye.capitalize()} eye"
+_templates.filters["words"] = lambda word: word.replace("-", " ").capitalize()
+_templates.filters["named_in"] = lambda rows, names: sorted(rows, key=lambda row: names[row.resident_id].casefold())
 _templates.filters["percent"] = lambda share: f"{share:.0%}"
 _templates.filters["day"] = lambda day: f"{day.day} {day:%b %Y}"
 

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from retinue_core.contracts.portfolio import State
+from retinue_core.contracts.rota import Whereabouts
 from retinue_core.curriculum import ConditionCode
 from retinue_core.vocabulary import Role
 from retinue_gateway.access import Administrator, AnyPerson, Clinician, Resident, Staff, Teacher
@@ -80,6 +81,7 @@ def today(caller: Resident, request: Request, clinic: TheClinic, peers: ThePeers
         unanswered=encounters.list_encounters(clinic, peers, caller, Page(), State.OPEN),
         answered=[encounter for encounter in recent if encounter.details],
         graded_from=clinic.settings.graded_from(people.get(clinic, caller.id).started_on),
+        place=peers.allocator.get(Whereabouts, f"/residents/{caller.id}/whereabouts"),
     )
 
 
@@ -90,8 +92,17 @@ def encounter(caller: Clinician, encounter_id: str, request: Request, clinic: Th
         return render(request, caller, "answer", encounter=view, vocabulary=teaching_api.get_vocabulary(caller, peers))
     mark = view.details.mark
     marker = people.get(clinic, mark.marker_id).name if mark else None
+    if caller.role is Role.RESIDENT:
+        return render(request, caller, "feedback", encounter=view, marker=marker)
+    others = [one for one in people.everyone(clinic, Role.RESIDENT) if one.active and one.id != view.resident_id]
     return render(
-        request, caller, "feedback" if caller.role is Role.RESIDENT else "marking", encounter=view, marker=marker
+        request,
+        caller,
+        "marking",
+        encounter=view,
+        marker=marker,
+        other_residents=others,
+        in_library=library.holds(clinic, view.details.case_id),
     )
 
 
@@ -117,6 +128,7 @@ def programme(caller: Teacher, request: Request, clinic: TheClinic, peers: ThePe
         graded_from=clinic.settings.graded_from,
         shelves=teaching_api.list_empty_shelves(caller, peers).shelves,
         counts=library.counts(clinic),
+        cameras=case_api.list_cameras(caller, clinic).cameras,
         hint=library.WHERE_TO_GET_A_SET,
     )
 

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#retinue_core/events/v1/events.proto\x12\x16retinue_core.events.v1\"%\n\nPhotograph\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03\x65ye\x18\x02 \x01(\t\"R\n\tDiagnosis\x12\x11\n\tcondition\x18\x01 \x01(\t\x12\x11\n\talso_seen\x18\x02 \x03(\t\x12\r\n\x05level\x18\x03 \x01(\t\x12\x10\n\x08severity\x18\x04 \x01(\t\"e\n\x0c\x43\x61seReceived\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x37\n\x0bphotographs\x18\x03 \x03(\x0b\x32\".retinue_core.events.v1.Photograph\"\xe9\x01\n\x07Reading\x12\x36\n\nphotograph\x18\x01 \x01(\x0b\x32\".retinue_core.events.v1.Photograph\x12I\n\rprobabilities\x18\x02 \x03(\x0b\x32\x32.retinue_core.events.v1.Reading.ProbabilitiesEntry\x12\x12\n\nconditions\x18\x03 \x03(\t\x12\x11\n\tembedding\x18\x04 \x03(\x02\x1a\x34\n\x12ProbabilitiesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\"\x83\x01\n\rCaseDiagnosed\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\r\n\x05model\x18\x03 \x01(\t\x12\x31\n\x08readings\x18\x04 \x03(\x0b\x32\x1f.retinue_core.events.v1.Reading\x12\x12\n\nin_library\x18\x05 \x01(\x08\"*\n\nDifficulty\x12\r\n\x05value\x18\x01 \x01(\x02\x12\r\n\x05level\x18\x02 \x01(\t\"\xdb\x01\n\x06Rating\x12\x30\n\x07reading\x18\x01 \x01(\x0b\x32\x1f.retinue_core.events.v1.Reading\x12\x46\n\x0c\x64ifficulties\x18\x02 \x03(\x0b\x32\x30.retinue_core.events.v1.Rating.DifficultiesEntry\x1aW\n\x11\x44ifficultiesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x31\n\x05value\x18\x02 \x01(\x0b\x32\".retinue_core.events.v1.Difficulty:\x02\x38\x01\"}\n\tCaseRated\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\r\n\x05model\x18\x03 \x01(\t\x12/\n\x07ratings\x18\x04 \x03(\x0b\x32\x1e.retinue_core.events.v1.Rating\x12\x12\n\nin_library\x18\x05 \x01(\x08\"p\n\rCaseValidated\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0b\n\x03\x64\x61y\x18\x03 \x01(\t\x12\x34\n\tdiagnosis\x18\x04 \x01(\x0b\x32!.retinue_core.events.v1.Diagnosis\"\xda\x01\n\x0eLibraryChanged\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x34\n\tdiagnosis\x18\x03 \x01(\x0b\x32!.retinue_core.events.v1.Diagnosis\x12\x37\n\x0bphotographs\x18\x04 \x03(\x0b\x32\".retinue_core.events.v1.Photograph\x12\x16\n\x0esource_case_id\x18\x05 \x01(\t\x12\x10\n\x08\x61\x64\x64\x65\x64_on\x18\x06 \x01(\t\x12\x11\n\twithdrawn\x18\x07 \x01(\x08\"s\n\rPersonChanged\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x0e\n\x06\x61\x63tive\x18\x04 \x01(\x08\x12\x12\n\nstarted_on\x18\x05 \x01(\t\x12\x12\n\naway_until\x18\x06 \x01(\t\"}\n\x0c\x43\x61seAssigned\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0f\n\x07\x63\x61se_id\x18\x03 \x01(\t\x12\x13\n\x0bresident_id\x18\x04 \x01(\t\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\x0b\n\x03\x64\x61y\x18\x06 \x01(\t\x12\x0e\n\x06reason\x18\x07 \x01(\t\"8\n\x05Grade\x12\x11\n\tcondition\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x05\x12\r\n\x05value\x18\x03 \x01(\x05\"]\n\x0f\x45ncounterGraded\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12,\n\x05grade\x18\x03 \x01(\x0b\x32\x1d.retinue_core.events.v1.Gradeb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#retinue_core/events/v1/events.proto\x12\x16retinue_core.events.v1\"%\n\nPhotograph\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03\x65ye\x18\x02 \x01(\t\"R\n\tDiagnosis\x12\x11\n\tcondition\x18\x01 \x01(\t\x12\x11\n\talso_seen\x18\x02 \x03(\t\x12\r\n\x05level\x18\x03 \x01(\t\x12\x10\n\x08severity\x18\x04 \x01(\t\"e\n\x0c\x43\x61seReceived\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x37\n\x0bphotographs\x18\x03 \x03(\x0b\x32\".retinue_core.events.v1.Photograph\"\xf1\x02\n\x07Reading\x12\x36\n\nphotograph\x18\x01 \x01(\x0b\x32\".retinue_core.events.v1.Photograph\x12I\n\rprobabilities\x18\x02 \x03(\x0b\x32\x32.retinue_core.events.v1.Reading.ProbabilitiesEntry\x12\x12\n\nconditions\x18\x03 \x03(\t\x12\x11\n\tembedding\x18\x04 \x03(\x02\x12@\n\theat_maps\x18\x05 \x03(\x0b\x32-.retinue_core.events.v1.Reading.HeatMapsEntry\x12\x13\n\x0b\x66ingerprint\x18\x06 \x01(\x0c\x1a\x34\n\x12ProbabilitiesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\x1a/\n\rHeatMapsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\x94\x01\n\rCaseDiagnosed\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\r\n\x05model\x18\x03 \x01(\t\x12\x31\n\x08readings\x18\x04 \x03(\x0b\x32\x1f.retinue_core.events.v1.Reading\x12\x12\n\nin_library\x18\x05 \x01(\x08\x12\x0f\n\x07\x65ncoder\x18\x06 \x01(\t\"*\n\nDifficulty\x12\r\n\x05value\x18\x01 \x01(\x02\x12\r\n\x05level\x18\x02 \x01(\t\"\xdb\x01\n\x06Rating\x12\x30\n\x07reading\x18\x01 \x01(\x0b\x32\x1f.retinue_core.events.v1.Reading\x12\x46\n\x0c\x64ifficulties\x18\x02 \x03(\x0b\x32\x30.retinue_core.events.v1.Rating.DifficultiesEntry\x1aW\n\x11\x44ifficultiesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x31\n\x05value\x18\x02 \x01(\x0b\x32\".retinue_core.events.v1.Difficulty:\x02\x38\x01\"}\n\tCaseRated\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\r\n\x05model\x18\x03 \x01(\t\x12/\n\x07ratings\x18\x04 \x03(\x0b\x32\x1e.retinue_core.events.v1.Rating\x12\x12\n\nin_library\x18\x05 \x01(\x08\"\x98\x01\n\rCaseValidated\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0b\n\x03\x64\x61y\x18\x03 \x01(\t\x12\x34\n\tdiagnosis\x18\x04 \x01(\x0b\x32!.retinue_core.events.v1.Diagnosis\x12\x0c\n\x04site\x18\x05 \x01(\t\x12\x18\n\x10\x65\x61rlier_case_ids\x18\x06 \x03(\t\"\xda\x01\n\x0eLibraryChanged\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x34\n\tdiagnosis\x18\x03 \x01(\x0b\x32!.retinue_core.events.v1.Diagnosis\x12\x37\n\x0bphotographs\x18\x04 \x03(\x0b\x32\".retinue_core.events.v1.Photograph\x12\x16\n\x0esource_case_id\x18\x05 \x01(\t\x12\x10\n\x08\x61\x64\x64\x65\x64_on\x18\x06 \x01(\t\x12\x11\n\twithdrawn\x18\x07 \x01(\x08\"s\n\rPersonChanged\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x0e\n\x06\x61\x63tive\x18\x04 \x01(\x08\x12\x12\n\nstarted_on\x18\x05 \x01(\t\x12\x12\n\naway_until\x18\x06 \x01(\t\"\x90\x01\n\x0c\x43\x61seAssigned\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0f\n\x07\x63\x61se_id\x18\x03 \x01(\t\x12\x13\n\x0bresident_id\x18\x04 \x01(\t\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\x0b\n\x03\x64\x61y\x18\x06 \x01(\t\x12\x0e\n\x06reason\x18\x07 \x01(\t\x12\x11\n\twithdrawn\x18\x08 \x01(\x08\"8\n\x05Grade\x12\x11\n\tcondition\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x05\x12\r\n\x05value\x18\x03 \x01(\x05\"!\n\x07Release\x12\x16\n\x0eto_resident_id\x18\x01 \x01(\t\"\x9f\x01\n\x0f\x45ncounterGraded\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12,\n\x05grade\x18\x03 \x01(\x0b\x32\x1d.retinue_core.events.v1.Grade\x12\x0e\n\x06\x61nswer\x18\x04 \x01(\t\x12\x30\n\x07release\x18\x05 \x01(\x0b\x32\x1f.retinue_core.events.v1.Releaseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,6 +33,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_READING_PROBABILITIESENTRY']._loaded_options = None
   _globals['_READING_PROBABILITIESENTRY']._serialized_options = b'8\001'
+  _globals['_READING_HEATMAPSENTRY']._loaded_options = None
+  _globals['_READING_HEATMAPSENTRY']._serialized_options = b'8\001'
   _globals['_RATING_DIFFICULTIESENTRY']._loaded_options = None
   _globals['_RATING_DIFFICULTIESENTRY']._serialized_options = b'8\001'
   _globals['_PHOTOGRAPH']._serialized_start=63
@@ -42,29 +44,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CASERECEIVED']._serialized_start=186
   _globals['_CASERECEIVED']._serialized_end=287
   _globals['_READING']._serialized_start=290
-  _globals['_READING']._serialized_end=523
-  _globals['_READING_PROBABILITIESENTRY']._serialized_start=471
-  _globals['_READING_PROBABILITIESENTRY']._serialized_end=523
-  _globals['_CASEDIAGNOSED']._serialized_start=526
-  _globals['_CASEDIAGNOSED']._serialized_end=657
-  _globals['_DIFFICULTY']._serialized_start=659
-  _globals['_DIFFICULTY']._serialized_end=701
-  _globals['_RATING']._serialized_start=704
-  _globals['_RATING']._serialized_end=923
-  _globals['_RATING_DIFFICULTIESENTRY']._serialized_start=836
-  _globals['_RATING_DIFFICULTIESENTRY']._serialized_end=923
-  _globals['_CASERATED']._serialized_start=925
-  _globals['_CASERATED']._serialized_end=1050
-  _globals['_CASEVALIDATED']._serialized_start=1052
-  _globals['_CASEVALIDATED']._serialized_end=1164
-  _globals['_LIBRARYCHANGED']._serialized_start=1167
-  _globals['_LIBRARYCHANGED']._serialized_end=1385
-  _globals['_PERSONCHANGED']._serialized_start=1387
-  _globals['_PERSONCHANGED']._serialized_end=1502
-  _globals['_CASEASSIGNED']._serialized_start=1504
-  _globals['_CASEASSIGNED']._serialized_end=1629
-  _globals['_GRADE']._serialized_start=1631
-  _globals['_GRADE']._serialized_end=1687
-  _globals['_ENCOUNTERGRADED']._serialized_start=1689
-  _globals['_ENCOUNTERGRADED']._serialized_end=1782
+  _globals['_READING']._serialized_end=659
+  _globals['_READING_PROBABILITIESENTRY']._serialized_start=558
+  _globals['_READING_PROBABILITIESENTRY']._serialized_end=610
+  _globals['_READING_HEATMAPSENTRY']._serialized_start=612
+  _globals['_READING_HEATMAPSENTRY']._serialized_end=659
+  _globals['_CASEDIAGNOSED']._serialized_start=662
+  _globals['_CASEDIAGNOSED']._serialized_end=810
+  _globals['_DIFFICULTY']._serialized_start=812
+  _globals['_DIFFICULTY']._serialized_end=854
+  _globals['_RATING']._serialized_start=857
+  _globals['_RATING']._serialized_end=1076
+  _globals['_RATING_DIFFICULTIESENTRY']._serialized_start=989
+  _globals['_RATING_DIFFICULTIESENTRY']._serialized_end=1076
+  _globals['_CASERATED']._serialized_start=1078
+  _globals['_CASERATED']._serialized_end=1203
+  _globals['_CASEVALIDATED']._serialized_start=1206
+  _globals['_CASEVALIDATED']._serialized_end=1358
+  _globals['_LIBRARYCHANGED']._serialized_start=1361
+  _globals['_LIBRARYCHANGED']._serialized_end=1579
+  _globals['_PERSONCHANGED']._serialized_start=1581
+  _globals['_PERSONCHANGED']._serialized_end=1696
+  _globals['_CASEASSIGNED']._serialized_start=1699
+  _globals['_CASEASSIGNED']._serialized_end=1843
+  _globals['_GRADE']._serialized_start=1845
+  _globals['_GRADE']._serialized_end=1901
+  _globals['_RELEASE']._serialized_start=1903
+  _globals['_RELEASE']._serialized_end=1936
+  _globals['_ENCOUNTERGRADED']._serialized_start=1939
+  _globals['_ENCOUNTERGRADED']._serialized_end=2098
 # @@protoc_insertion_point(module_scope)

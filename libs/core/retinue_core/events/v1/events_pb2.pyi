@@ -37,7 +37,7 @@ class CaseReceived(_message.Message):
     def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., photographs: _Optional[_Iterable[_Union[Photograph, _Mapping]]] = ...) -> None: ...
 
 class Reading(_message.Message):
-    __slots__ = ("photograph", "probabilities", "conditions", "embedding")
+    __slots__ = ("photograph", "probabilities", "conditions", "embedding", "heat_maps", "fingerprint")
     class ProbabilitiesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -45,29 +45,42 @@ class Reading(_message.Message):
         key: str
         value: float
         def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    class HeatMapsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: bytes
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[bytes] = ...) -> None: ...
     PHOTOGRAPH_FIELD_NUMBER: _ClassVar[int]
     PROBABILITIES_FIELD_NUMBER: _ClassVar[int]
     CONDITIONS_FIELD_NUMBER: _ClassVar[int]
     EMBEDDING_FIELD_NUMBER: _ClassVar[int]
+    HEAT_MAPS_FIELD_NUMBER: _ClassVar[int]
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
     photograph: Photograph
     probabilities: _containers.ScalarMap[str, float]
     conditions: _containers.RepeatedScalarFieldContainer[str]
     embedding: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, photograph: _Optional[_Union[Photograph, _Mapping]] = ..., probabilities: _Optional[_Mapping[str, float]] = ..., conditions: _Optional[_Iterable[str]] = ..., embedding: _Optional[_Iterable[float]] = ...) -> None: ...
+    heat_maps: _containers.ScalarMap[str, bytes]
+    fingerprint: bytes
+    def __init__(self, photograph: _Optional[_Union[Photograph, _Mapping]] = ..., probabilities: _Optional[_Mapping[str, float]] = ..., conditions: _Optional[_Iterable[str]] = ..., embedding: _Optional[_Iterable[float]] = ..., heat_maps: _Optional[_Mapping[str, bytes]] = ..., fingerprint: _Optional[bytes] = ...) -> None: ...
 
 class CaseDiagnosed(_message.Message):
-    __slots__ = ("id", "revision", "model", "readings", "in_library")
+    __slots__ = ("id", "revision", "model", "readings", "in_library", "encoder")
     ID_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     READINGS_FIELD_NUMBER: _ClassVar[int]
     IN_LIBRARY_FIELD_NUMBER: _ClassVar[int]
+    ENCODER_FIELD_NUMBER: _ClassVar[int]
     id: str
     revision: int
     model: str
     readings: _containers.RepeatedCompositeFieldContainer[Reading]
     in_library: bool
-    def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., model: _Optional[str] = ..., readings: _Optional[_Iterable[_Union[Reading, _Mapping]]] = ..., in_library: _Optional[bool] = ...) -> None: ...
+    encoder: str
+    def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., model: _Optional[str] = ..., readings: _Optional[_Iterable[_Union[Reading, _Mapping]]] = ..., in_library: _Optional[bool] = ..., encoder: _Optional[str] = ...) -> None: ...
 
 class Difficulty(_message.Message):
     __slots__ = ("value", "level")
@@ -107,16 +120,20 @@ class CaseRated(_message.Message):
     def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., model: _Optional[str] = ..., ratings: _Optional[_Iterable[_Union[Rating, _Mapping]]] = ..., in_library: _Optional[bool] = ...) -> None: ...
 
 class CaseValidated(_message.Message):
-    __slots__ = ("id", "revision", "day", "diagnosis")
+    __slots__ = ("id", "revision", "day", "diagnosis", "site", "earlier_case_ids")
     ID_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     DAY_FIELD_NUMBER: _ClassVar[int]
     DIAGNOSIS_FIELD_NUMBER: _ClassVar[int]
+    SITE_FIELD_NUMBER: _ClassVar[int]
+    EARLIER_CASE_IDS_FIELD_NUMBER: _ClassVar[int]
     id: str
     revision: int
     day: str
     diagnosis: Diagnosis
-    def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., day: _Optional[str] = ..., diagnosis: _Optional[_Union[Diagnosis, _Mapping]] = ...) -> None: ...
+    site: str
+    earlier_case_ids: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., day: _Optional[str] = ..., diagnosis: _Optional[_Union[Diagnosis, _Mapping]] = ..., site: _Optional[str] = ..., earlier_case_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class LibraryChanged(_message.Message):
     __slots__ = ("id", "revision", "diagnosis", "photographs", "source_case_id", "added_on", "withdrawn")
@@ -153,7 +170,7 @@ class PersonChanged(_message.Message):
     def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., role: _Optional[str] = ..., active: _Optional[bool] = ..., started_on: _Optional[str] = ..., away_until: _Optional[str] = ...) -> None: ...
 
 class CaseAssigned(_message.Message):
-    __slots__ = ("id", "revision", "case_id", "resident_id", "kind", "day", "reason")
+    __slots__ = ("id", "revision", "case_id", "resident_id", "kind", "day", "reason", "withdrawn")
     ID_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     CASE_ID_FIELD_NUMBER: _ClassVar[int]
@@ -161,6 +178,7 @@ class CaseAssigned(_message.Message):
     KIND_FIELD_NUMBER: _ClassVar[int]
     DAY_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
+    WITHDRAWN_FIELD_NUMBER: _ClassVar[int]
     id: str
     revision: int
     case_id: str
@@ -168,7 +186,8 @@ class CaseAssigned(_message.Message):
     kind: str
     day: str
     reason: str
-    def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., case_id: _Optional[str] = ..., resident_id: _Optional[str] = ..., kind: _Optional[str] = ..., day: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
+    withdrawn: bool
+    def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., case_id: _Optional[str] = ..., resident_id: _Optional[str] = ..., kind: _Optional[str] = ..., day: _Optional[str] = ..., reason: _Optional[str] = ..., withdrawn: _Optional[bool] = ...) -> None: ...
 
 class Grade(_message.Message):
     __slots__ = ("condition", "score", "value")
@@ -180,12 +199,22 @@ class Grade(_message.Message):
     value: int
     def __init__(self, condition: _Optional[str] = ..., score: _Optional[int] = ..., value: _Optional[int] = ...) -> None: ...
 
+class Release(_message.Message):
+    __slots__ = ("to_resident_id",)
+    TO_RESIDENT_ID_FIELD_NUMBER: _ClassVar[int]
+    to_resident_id: str
+    def __init__(self, to_resident_id: _Optional[str] = ...) -> None: ...
+
 class EncounterGraded(_message.Message):
-    __slots__ = ("id", "revision", "grade")
+    __slots__ = ("id", "revision", "grade", "answer", "release")
     ID_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     GRADE_FIELD_NUMBER: _ClassVar[int]
+    ANSWER_FIELD_NUMBER: _ClassVar[int]
+    RELEASE_FIELD_NUMBER: _ClassVar[int]
     id: str
     revision: int
     grade: Grade
-    def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., grade: _Optional[_Union[Grade, _Mapping]] = ...) -> None: ...
+    answer: str
+    release: Release
+    def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., grade: _Optional[_Union[Grade, _Mapping]] = ..., answer: _Optional[str] = ..., release: _Optional[_Union[Release, _Mapping]] = ...) -> None: ...

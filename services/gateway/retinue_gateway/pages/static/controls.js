@@ -30,6 +30,16 @@ document.addEventListener("input", ({ target: field }) => {
   }
 });
 
+// A heat map or the signs, over their photograph: one at a time.
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-layer]");
+  if (!button) return;
+  const figure = button.closest("figure");
+  const shown = button.ariaPressed !== "true";
+  for (const other of all(figure, "[data-layer]")) other.ariaPressed = String(shown && other === button);
+  Object.assign(figure.querySelector(".layer"), { src: button.dataset.layer, hidden: !shown });
+});
+
 document.addEventListener("click", ({ target: button }) => {
   if (!button.dataset.preset) return;
   const key = button.dataset.preset.split(" ");

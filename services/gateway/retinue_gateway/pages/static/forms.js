@@ -1,4 +1,4 @@
-// A form with data-api="METHOD /path" is sent to the REST API as JSON.
+// A form with data-api="METHOD /path" is sent to the REST API: as JSON, unless it has a file.
 
 export async function call(method, url, body) {
   const headers = { "X-CSRF-Token": document.querySelector("meta[name=csrf-token]")?.content ?? "" };
@@ -39,17 +39,23 @@ function values(form) {
 document.addEventListener("submit", async (event) => {
   event.preventDefault();
   const form = event.target;
-  const { api, confirm: question, next, reveal, says } = form.dataset;
+  // A button may send its form somewhere else.
+  const { api, confirm: question, next, reveal, says, summary, busy } = { ...form.dataset, ...event.submitter?.dataset };
   if (!api || form.ariaBusy || (question && !confirm(question))) return;
   form.ariaBusy = "true";
   form.dataset.edited = "";
-  const { ok, reply } = await call(...api.split(" "), values(form));
+  if (busy) tell(form, notice(busy, ""));
+  const body = form.enctype === "multipart/form-data" ? new FormData(form, event.submitter) : values(form);
+  const { ok, reply } = await call(...api.split(" "), body);
   form.ariaBusy = null;
   if (!ok) tell(form, notice(reply.detail, "bad"));
   else if (reveal) {
     form.reset();
     const secret = Object.assign(document.createElement("code"), { textContent: reply[reveal] });
     tell(form, notice(`Copy the ${reveal} now. It is shown only this once.`, "good"), secret);
+  } else if (summary !== undefined) {
+    const [first, ...lines] = reply.summary;
+    tell(form, notice(first, "good"), ...lines.map((line) => notice(line, "plain")));
   } else if (says) tell(form, notice(says, "good"));
   else if (next) location.assign(next);
   else location.reload();

@@ -6,43 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from retinue_allocator.expert_system import paper_rules
+from retinue_allocator.learning import Exposure
 from retinue_allocator.reasons import explain
-from retinue_allocator.standing import Exposure, Standing, Stock, which_condition_next, who_gets_the_patient
-from retinue_core.curriculum import CONDITIONS, GRADED
-from retinue_core.settings import Settings
+from retinue_allocator.shelf import Stock
+from retinue_core.curriculum import GRADED
 from retinue_core.vocabulary import AssignmentKind as Kind
-
-MONDAY, TUESDAY = date(2026, 6, 1), date(2026, 6, 2)
-FULL_SHELF = dict.fromkeys(CONDITIONS, Stock(2, 1))
-SETTINGS = Settings()
-
-
-def seen(count, grade=0, last=MONDAY):
-    return Exposure(count, last if count else None, grade, competent=grade >= 7)
-
-
-def resident(months=3, present=True, today=0, patients_today=0, **exposures):
-    return Standing("", months, present, today, patients_today, exposures)
-
-
-def finished(**changes):
-    return resident(**dict.fromkeys(GRADED, seen(3, 8)) | changes)
-
-
-def for_patient(condition, *roster, seed="seed"):
-    for number, standing in enumerate(roster):
-        standing.resident_id = str(number)
-    question = who_gets_the_patient(condition, roster, SETTINGS, seed)
-    return question, paper_rules().decide(question)
-
-
-def next_case(kind, standing, shelf=FULL_SHELF):
-    question = which_condition_next(kind, standing, shelf, SETTINGS, "seed")
-    verdict = paper_rules().decide(question)
-    if verdict.chosen:
-        assert CONDITIONS[verdict.chosen].in_a_sentence in explain(question, verdict, verdict.chosen, verdict.chosen)
-    return verdict
+from tests.support.standings import FULL_SHELF, MONDAY, TUESDAY, finished, for_patient, next_case, resident, seen
 
 
 # In each pair the first wins by the named rule, although the second would win by a later one.
@@ -60,7 +29,7 @@ def next_case(kind, standing, shelf=FULL_SHELF):
         ("r9-fewest-of-the-19", "DR", resident(C33=seen(5)), resident(C0=seen(1))),
         ("r3b-fewest-today", "C33", resident(C33=seen(9)), resident(today=1)),
         ("r4b-fewest-overall", "C33", resident(C33=seen(1)), resident(C0=seen(1), C23=seen(1))),
-        ("away", "DR", resident(today=5), resident(present=False)),
+        ("on-leave", "DR", resident(today=5), resident(present=False)),
         ("initiation", "DR", resident(months=2, today=5), resident(months=1)),
         ("module-over", "DR", resident(months=11, today=5), resident(months=12)),
     ],
@@ -99,7 +68,7 @@ standings = st.builds(resident, today=st.integers(0, 1), DR=exposures, C7=exposu
 @given(st.lists(standings, min_size=1, max_size=12))
 def test_table_7_chooses_a_least_resident_in_the_order_of_its_rules(roster):
     def need(standing):
-        dr, c7, c0 = standing.exposures.values()
+        dr, c7, c0 = standing.progress.exposures.values()
         grade = 99 if dr.competent else dr.best_grade
         topic = dr.seen + c7.seen
         return standing.today, min(dr.seen, 3), grade, dr.last_seen or date.min, topic, dr.seen, topic + c0.seen

@@ -1,0 +1,1 @@
+"""Plays whole years through the real rules, with made-up residents."""
