@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 
 from dateutil.relativedelta import relativedelta
 
+from retinue_allocator.questions import TABLE_3
 from retinue_cli.importing import shelve
 from retinue_cli.installation import Installation
 from retinue_core.contracts.portfolio import Answer, Checklists, Encounters, Marking, SignedMarking, State
@@ -38,7 +39,7 @@ PATIENTS_A_DAY = (2, 3, 3, 4)
 PATIENTS_TODAY = 8
 SHELVED_OF_EACH = 2
 # How often each condition walks in: the square roots of Table 3's counts, so that the rare ones appear at all.
-PREVALENCE = dict(zip(GRADED, (48, 15, 15, 19, 21, 18, 7, 38, 13, 12, 7, 14, 18, 9, 9, 7, 8, 9, 27), strict=True))
+PREVALENCE = {code: round(TABLE_3[code] ** 0.5) for code in GRADED}
 # A normal left eye by Mikael Häggström, CC0, as scikit-image ships it.
 PUBLIC_DOMAIN_PHOTOGRAPH = "normal-left-eye.jpg"
 

@@ -108,8 +108,8 @@ class Allocator:
             given_up_by=residents_of(session, [visit.id], withdrawn=True) if visit.unplaced_at is not None else (),
             named=visit.named,
         )
-        named = [visit.named] if visit.named in day.places else []
-        roster = day.standings(session, [*day.recent, *filter(None, named)])
+        named = [visit.named] if visit.named and visit.named in day.places else []
+        roster = day.standings(session, [*day.recent, *named])
         question, rules = day.programme.who_gets(patient, roster, seed=visit.id), rule_set(day.programme.policy.rules)
         verdict = rules.decide(question) if named or visit.day == day.today else Verdict()
         visit.named, visit.unplaced_at = None, None if verdict.chosen else day.revision
@@ -126,21 +126,16 @@ class Allocator:
         programme, shelves, empty_shelves = day.programme, self.roster.shelves(session), {}
         dealt = set(session.connection().scalars(_DEALT, {"resident": resident.id, "today": day.today}))
         (standing,), still_open = day.standings(session, [resident.id]), unanswered(session, resident.id)
+        rules, learned = rule_set(programme.policy.rules), partial(learned_hardness, session, shelves.library)
         left_over_days = day.today - timedelta(self.settings.purge_after_days), day.today - timedelta(1)
         for kind in DAILY_KINDS:
             if kind in dealt or not (programme.may_be_due(kind, standing, still_open) and shelves.holds_any(kind)):
                 continue
             slot, shelf = f"{resident.id} {day.today} {kind}", shelves.of(session, resident, kind, left_over_days)
-            question, rules = (
-                programme.which_condition(kind, standing, shelf.stock(), slot),
-                rule_set(programme.policy.rules),
-            )
+            question = programme.which_condition(kind, standing, shelf.stock(), slot)
             verdict = rules.decide(question)
             if verdict.chosen:
-                ability, learned = (
-                    standing.progress.ability(verdict.chosen),
-                    partial(learned_hardness, session, shelves.library),
-                )
+                ability = standing.progress.ability(verdict.chosen)
                 case_id, hardness = shelf.take(verdict, ability, learned, slot)
                 case = session.get_one(Case, case_id)
                 case.unplaced_at, still_open = None, still_open + 1
