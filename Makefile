@@ -2,7 +2,7 @@ BIN := .venv/bin
 PYTHON ?= python3
 UV := .uv/bin/uv
 
-.PHONY: run test lint proto train-extra
+.PHONY: run test lint proto train-extra image k8s
 
 run: .venv/.installed
 	$(BIN)/retinue demo $(ARGS)
@@ -25,6 +25,13 @@ proto: .venv/.installed-dev
 	$(BIN)/buf breaking proto --against proto/released.binpb
 	$(BIN)/buf build proto --exclude-source-info -o proto/released.binpb
 
+# REGISTRY=registry.example.org/eyes names them for your own. It then lists all that a closed network must mirror.
+image:
+	image/build $(REGISTRY)
+
+k8s:
+	k8s/generate
+
 # Several gigabytes, so only on request. Without it the training tests skip.
 train-extra: .venv/.installed-dev
 	.uv/bin/pip --python $(BIN)/python install --quiet --no-compile --editable ".[train]"
@@ -38,5 +45,5 @@ $(UV):
 	touch $@
 
 .venv/.installed-dev: pyproject.toml uv.lock | $(UV)
-	$(UV) sync --locked --inexact
+	$(UV) sync --locked --inexact --extra cluster
 	touch $@ .venv/.installed

@@ -20,12 +20,12 @@ from retinue_models.cores import on_every_core
 from retinue_models.diagnoser import Diagnoser, Infant, adult_fundus
 
 
-def print_diagnoses(paths: Sequence[Path], bundle: Bundle, as_json: bool, evidence: Path | None) -> bool:
+def print_diagnoses(paths: Sequence[Path], bundle: Bundle, as_json: bool, evidence: Path | None, device: str) -> bool:
     """False if not one file could be read."""
     files = [file for path in paths for file in (pictures_in(path) if path.is_dir() else [path])]
     if not files:
         raise Refusal("No photographs were found there.")
-    diagnose, finder, any_read = Diagnoser(bundle, len(files)), SignFinder() if evidence else None, False
+    diagnose, finder, any_read = Diagnoser(bundle, len(files), device), SignFinder() if evidence else None, False
 
     def result(number: int) -> dict[str, Any]:
         file = files[number]
@@ -43,6 +43,8 @@ def print_diagnoses(paths: Sequence[Path], bundle: Bundle, as_json: bool, eviden
             "probabilities": {code: round(probabilities[code], 5) for code in bundle.manifest.conditions},
             "conditions": conditions,
             "differential": differential(probabilities, conditions),
+            "suggestions": list(rating.suggestions),
+            "unfamiliar": rating.unfamiliar,
             "difficulty": {"value": round(difficulty.value, 4), "level": difficulty.level},
             "model": bundle.manifest.version,
         }
@@ -70,4 +72,6 @@ def _words(result: dict[str, Any]) -> str:
     if result["status"] != "ok":
         return f"{'no proposal' if 'infant' in result else result['status']}. {result['reason']}"
     named = (f"{CONDITIONS[code].name} {result['probabilities'][code]:.0%}" for code in result["conditions"])
-    return f"{', '.join(named)}; {result['difficulty']['level']}"
+    notes = [f"perhaps {CONDITIONS[code].in_a_sentence} (learned from few examples)" for code in result["suggestions"]]
+    notes += ["unlike anything that the model knows, so do not trust this"] * result["unfamiliar"]
+    return "; ".join([", ".join(named), result["difficulty"]["level"], *notes])

@@ -51,7 +51,7 @@ def shelve(clinic: Clinic, collection: Collection, basis: str | None, one: Label
         content = collection.read(one.path)
         return import_photograph(
             clinic, content, one.conditions, one.severity, one.eye, basis or one.credit or UNSTATED_BASIS
-        )
+        )[1]
     except Refusal as refusal:
         return Skipped(str(one.path), str(refusal))
 

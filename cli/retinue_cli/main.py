@@ -8,12 +8,21 @@ from typing import Any
 
 import click
 
-from retinue_cli import model_commands
-from retinue_cli.options import FOLDER, data_dir_option, model_option, open_bundle, open_clinic, open_settings
+from retinue_cli import lowshot_commands, model_commands, operating_commands, rop_commands
+from retinue_cli.options import (
+    FOLDER,
+    data_dir_option,
+    host_option,
+    model_option,
+    open_bundle,
+    open_clinic,
+    open_settings,
+    port_option,
+    read_settings,
+)
 from retinue_core.errors import Refusal
 from retinue_core.vocabulary import Role
 
-port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 role_option = click.option("--role", type=click.Choice([role.value for role in Role]), required=True)
 
 
@@ -34,6 +43,10 @@ class Commands(click.Group):
         model_commands.evaluate,
         model_commands.retrain,
         model_commands.model,
+        model_commands.adapt,
+        lowshot_commands.lowshot,
+        rop_commands.rop,
+        *operating_commands.COMMANDS,
     ],
 )
 @click.version_option(package_name="retinue")
@@ -58,7 +71,7 @@ def demo(photos: Path | None, data_dir: Path | None, port: int) -> None:
 @retinue.command()
 @data_dir_option
 @port_option
-@click.option("--host", default="127.0.0.1", show_default=True, help="Off loopback, TLS or a proxy must be set.")
+@host_option
 def serve(data_dir: Path | None, port: int, host: str) -> None:
     """Run all five services in one process."""
     from retinue_cli.serving import run_server
@@ -75,7 +88,7 @@ def diagnose(paths: tuple[Path, ...], as_json: bool, evidence: Path | None, mode
     """Propose a diagnosis and a difficulty for files or folders. Needs no server."""
     from retinue_cli.diagnosing import print_diagnoses
 
-    sys.exit(0 if print_diagnoses(paths, open_bundle(model), as_json, evidence) else 1)
+    sys.exit(0 if print_diagnoses(paths, open_bundle(model), as_json, evidence, read_settings().device) else 1)
 
 
 @retinue.command()
@@ -114,8 +127,16 @@ def simulate(
 
 
 @retinue.command()
+def translation() -> None:
+    """Print the gettext template of the pages, to translate and name in RETINUE_TRANSLATION."""
+    from retinue_gateway.pages.catalogue import template
+
+    click.echo(template(), nl=False)
+
+
+@retinue.command()
 def conditions() -> None:
-    """List the conditions and their codes."""
+    """List the paper's conditions and their codes."""
     from retinue_core.curriculum import CONDITIONS
 
     for code, condition in CONDITIONS.items():

@@ -1,7 +1,6 @@
 """The commands that build sets, and train, measure and promote models."""
 
 import shutil
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +15,8 @@ from retinue_cli.options import (
     open_clinic,
     open_models,
     open_settings,
+    require_train_extra,
 )
-from retinue_core.errors import Refusal
 
 if TYPE_CHECKING:
     from retinue_core.bundle import Bundle
@@ -110,6 +109,18 @@ def retrain(
     retraining.retrain(clinic, open_models(clinic.settings), make, dry_run=dry_run)
 
 
+@click.command()
+@click.argument("photographs", type=click.Path(exists=True, path_type=Path))
+@click.option("--dry-run", is_flag=True, help="Compare, and promote nothing.")
+@data_dir_option
+def adapt(photographs: Path, dry_run: bool, data_dir: Path | None) -> None:
+    """Adapt the model to your own camera from 10 to 40 labelled PHOTOGRAPHS, laid out as for `library import`."""
+    from retinue_cli import retraining
+
+    clinic = open_clinic(data_dir)
+    retraining.adapt(clinic, open_models(clinic.settings), photographs, dry_run=dry_run)
+
+
 @click.group()
 def model() -> None:
     """The models of an installation."""
@@ -139,8 +150,7 @@ def _train(library: list["Example"], data: tuple[Path, ...], out: Path, **run: A
     from retinue_models.datasets.resident_set import read_examples
 
     examples = library + [example for folder in data for example in read_examples(folder, "train")]
-    if not all(map(find_spec, ("torch", "timm", "onnxscript", "sklearn"))):
-        raise Refusal('Training a network needs the `train` extra. In a clone, run: pip install ".[train]"')
+    require_train_extra()
     from retinue_models.training import train as training
 
     return training.train(examples, out, training.Run(**run))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from retinue_allocator.learning import Exposure
 from retinue_allocator.reasons import explain
 from retinue_allocator.shelf import Stock
-from retinue_core.curriculum import GRADED
+from retinue_core.curriculum import GRADED, PAPERS
 from retinue_core.vocabulary import AssignmentKind as Kind
 from tests.support.standings import FULL_SHELF, MONDAY, TUESDAY, finished, for_patient, next_case, resident, seen
 
@@ -37,14 +37,14 @@ from tests.support.standings import FULL_SHELF, MONDAY, TUESDAY, finished, for_p
 def test_each_rule_for_patients_decides_in_its_turn(rule, condition, winner, loser):
     question, verdict = for_patient(condition, winner, loser)
     assert (verdict.chosen, verdict.trace) == ("0", {rule: ["1"]})
-    sentence = explain(question, verdict, "0", condition)
+    sentence = explain(question, verdict, "0", PAPERS[condition])
     assert sentence.endswith(".")
     assert ". " not in sentence
 
 
 def test_the_reason_names_the_deciding_rule_and_its_figure():
     question, verdict = for_patient("C11", resident(C11=seen(1)), resident(C11=seen(2)), resident(today=1))
-    assert explain(question, verdict, "0", "C11") == (
+    assert explain(question, verdict, "0", PAPERS["C11"]) == (
         "Of the residents level on the earlier rules, this one had seen the fewest cases of branch retinal vein "
         "occlusion (1)."
     )

@@ -2,6 +2,7 @@ import importlib
 import random
 import subprocess
 import sys
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -9,8 +10,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import select
 
-from retinue_core.errors import Refusal
-from retinue_core.events import EVENTS, CaseValidated, PersonChanged
+from retinue_core.errors import Refusal, Unavailable
+from retinue_core.events import CONSUMERS, EVENTS, CaseValidated, PersonChanged
 from retinue_core.outbox import outbox, publish
 from retinue_core.service import MAX_ATTEMPTS
 from tests.support.clinic import ok, open_clinic
@@ -62,7 +63,10 @@ def test_a_new_portfolio_reaches_the_same_cases_whatever_the_order(clinic, tmp_p
     def filed(where):
         routes = where.installation.services["portfolio"]
         with routes.database.engine.connect() as connection:
-            query = "SELECT e.id, resident_id, condition FROM encounters e JOIN cases c ON c.id = case_id ORDER BY 1"
+            query = (
+                "SELECT e.id, resident_id, c.condition FROM encounters e JOIN cases c ON c.id = case_id "
+                "WHERE state > '' ORDER BY 1"
+            )
             return connection.exec_driver_sql(query).all()
 
     with open_clinic(tmp_path / "other") as other:
@@ -102,6 +106,34 @@ def test_an_event_that_keeps_failing_is_parked_blocks_nothing_and_can_be_replaye
     allocator.retry_failed()
     clinic.settle()
     assert len(clinic.encounters()) == 2
+
+
+def test_the_stream_is_told_of_every_service_that_handles_an_event(clinic):
+    services = clinic.installation.services.values()
+    handled = {subject: {one.name for one in services if kind in one.handlers} for subject, kind in EVENTS.items()}
+    assert handled == {subject: set(names) for subject, names in CONSUMERS.items()}
+
+
+def test_an_event_is_never_parked_for_a_server_that_is_down(clinic):
+    clinic.resident()
+    allocator = clinic.installation.services["allocator"]
+    handle = allocator.handlers[CaseValidated]
+
+    def down(event):
+        raise Unavailable("A server is down.")
+
+    allocator.handlers[CaseValidated] = down
+    ok(clinic.attending.post(f"/api/v1/cases/{clinic.visit()}/validation", json={"condition": "DR", "level": "easy"}))
+    clinic.installation.bus.settle()
+    for _ in range(2 * MAX_ATTEMPTS):
+        clinic.clock.stop_at(clinic.clock.now() + timedelta(seconds=5))
+        allocator.retry_failed()
+    assert (allocator.status().retrying, allocator.status().parked) == (1, [])
+    allocator.handlers[CaseValidated] = handle
+    clinic.clock.stop_at(clinic.clock.now() + timedelta(seconds=5))
+    allocator.retry_failed()
+    clinic.settle()
+    assert len(clinic.encounters()) == 1
 
 
 def test_the_migrations_build_exactly_the_tables_that_the_code_declares(clinic):

@@ -1,6 +1,7 @@
 """Each expected value is worked out from the paper's equations, in the comment beside it."""
 
 import math
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -73,7 +74,8 @@ def rate(references, probabilities, fingerprint=b"\xff" * 32):
     bundle.references = References(np.array([at_distance(one) for one in distances], np.float32), truths(*labels))
     bundle.trained_on = TrainedOn(np.zeros((1, 32), np.uint8), np.array([[0.75, 1.25, 2]]))
     chances = dict(zip(CODES, probabilities, strict=True))
-    rating = rater.rate(bundle, Reading(probabilities=chances, embedding=[1, 0], fingerprint=fingerprint))
+    with patch.object(rater, "is_unfamiliar", return_value=False):
+        rating = rater.rate(bundle, Reading(probabilities=chances, embedding=[1, 0], fingerprint=fingerprint))
     return {code: difficulty.value for code, difficulty in rating.difficulties.items()}
 
 

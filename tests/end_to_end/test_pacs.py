@@ -15,7 +15,8 @@ from pydicom import uid
 
 from retinue_core.curriculum import GRADED
 from tests.support.clinic import ok
-from tests.support.orthanc import orthanc, with_loopback_only
+from tests.support.namespace import with_loopback_only
+from tests.support.orthanc import orthanc
 from tests.support.photographs import instance, part10, photograph, read_table, saved
 from tests.support.processes import Server, eventually, free_port, retinue
 

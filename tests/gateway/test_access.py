@@ -18,7 +18,12 @@ OPEN_TO = """
 ratdsp- GET /healthz
 ratdsp- GET /readyz
 ratdsp- GET /sign-in
+ratdsp- GET /sign-in/oidc
+ratdsp- GET /sign-in/oidc/callback
+ratdsp- GET /invitation
 ratdsp- POST /api/v1/sessions
+ratdsp- POST /api/v1/invitations/acceptance
+ratds POST /api/v1/sessions/current/activity
 ratdsp GET /openapi.json
 ratdsp GET /api/v1/me
 ratds PUT /api/v1/me/password
@@ -88,6 +93,43 @@ s DELETE /api/v1/tokens/{token_id}
 s GET /api/v1/services
 s POST /api/v1/services/{name}/parked/{event_id}/replay
 s GET /api/v1/audit
+s GET /api/v1/audit.csv
+s GET /api/v1/first-run
+s POST /api/v1/services/{name}/parked/replay
+s POST /api/v1/erasures
+s POST /api/v1/people/{person_id}/invitation
+ads PUT /api/v1/people/{person_id}/supervisor
+ads PUT /api/v1/people/{person_id}/cover
+ad POST /api/v1/cases/{case_id}/undo
+atd PATCH /api/v1/photographs/{photograph_id}
+atd DELETE /api/v1/photographs/{photograph_id}
+ad GET /api/v1/corrections
+ad GET /api/v1/cases/{case_id}/rop/{eye}
+ad PUT /api/v1/cases/{case_id}/rop/{eye}
+ad POST /api/v1/cases/{case_id}/rop/{eye}/restart
+ad GET /api/v1/cases/{case_id}/rop/{eye}/panorama
+ad GET /api/v1/cases/{case_id}/rop/{eye}/history
+d GET /api/v1/rop/training-data.zip
+ad GET /api/v1/me/to-mark
+r GET /api/v1/me/to-answer
+rad GET /api/v1/encounters/{encounter_id}/look-alikes
+r PUT /api/v1/encounters/{encounter_id}/draft
+ad POST /api/v1/encounters/{encounter_id}/mark/preview
+ad PUT /api/v1/encounters/{encounter_id}/marker
+rad GET /api/v1/self-test
+rad POST /api/v1/self-test/{library_case_id}
+d POST /api/v1/conditions
+d PUT /api/v1/conditions/{condition}
+ad GET /api/v1/rare-conditions
+d POST /api/v1/rare-conditions/{condition}/examples
+d PATCH /api/v1/rare-conditions/{condition}
+ad GET /api/v1/cohort
+d GET /api/v1/markers
+rad GET /api/v1/residents/{resident_id}/portfolio.pdf
+rad GET /api/v1/case-log.{kind}
+r GET /api/v1/questionnaire
+r POST /api/v1/questionnaire
+d GET /api/v1/questionnaire/results
 s GET /metrics
 ratds GET /
 ratds GET /account
@@ -104,7 +146,28 @@ ad GET /encounters/{encounter_id}/why
 ads GET /rota
 ads GET /rota/{resident_id}
 rad GET /library
-rad GET /checklists
+rad GET /library/{library_case_id}
+rad GET /self-test
+rad GET /study
+rad GET /study/{condition}
+r GET /questionnaire
+rad GET /residents/{resident_id}/cases
+ad GET /queue/next
+ad GET /cases
+ad GET /cases/{case_id}/rop/{eye}
+ad GET /marking
+ad GET /marking/next
+atd GET /visits/{case_id}
+ad GET /programme/balance
+ad GET /programme/model
+d GET /programme/questionnaire
+d GET /curriculum
+d GET /curriculum/{condition}
+d GET /curriculum/{condition}/examples
+ratds GET /api-reference
+s GET /start
+s GET /audit
+s GET /erasure
 s GET /people
 s GET /operations
 """
@@ -125,7 +188,7 @@ def test_each_role_reaches_its_own_routes_and_no_others(clinic, letter):
     for (method, path), letters in TABLE.items():
         client = clinic.stranger() if letter == "-" else clinic.account("walker", ROLES[letter])
         response = client.request(method, re.sub(r"\{\w+\}", "1", path), json={})
-        sent_to_sign_in = response.headers.get("Location") == "/sign-in"
+        sent_to_sign_in = response.headers.get("Location", "").startswith("/sign-in")
         status = 401 if sent_to_sign_in else response.status_code
         if letter in letters:
             assert status not in (401, 403), (method, path)

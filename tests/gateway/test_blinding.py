@@ -1,8 +1,10 @@
 """Two clinics that differ only in an open case's diagnosis must look the same to the resident, on every route."""
 
+import io
 import re
 
 import pytest
+from pypdf import PdfReader
 
 from tests.gateway.test_access import TABLE
 from tests.support.clinic import ok, open_clinic
@@ -52,11 +54,17 @@ def all_that_the_resident_sees(folder, give, condition, level):
                 "photograph_id": photograph_id,
                 "number": number,
                 "condition": "DR",
+                "library_case_id": shelved["id"],
+                "eye": "left",
+                "kind": "csv",
             }
             for path in (path for method, path in TABLE if method == "GET"):
                 response = resident.get(path.format_map(ids), params={"state": "open"} if number == 1 else None)
                 body = re.sub(rb"[0-9a-f]{32,64}", b"ID", response.content)
-                if path == "/api/v1/encounters":  # Ids order one day's encounters.
+                if path.endswith(".pdf"):  # It holds the time at which it was made.
+                    body = [page.extract_text() for page in PdfReader(io.BytesIO(response.content)).pages]
+                    del response.headers["Content-Length"]
+                if path in ("/api/v1/encounters", "/residents/{resident_id}/cases"):  # Ids order one day's encounters.
                     body = sorted(body)
                 seen[path, number] = (response.status_code, dict(response.headers), body)
         assert clinic.answer(encounter, "C0")["condition"] == condition
@@ -98,7 +106,7 @@ def test_a_repeated_photograph_cannot_be_looked_up_among_earlier_answers(clinic)
         assert fetched == [bool(one["photographs"]) for one in listed]
         return fetched
 
-    assert repeat["case_id"] == earlier[-1]["case_id"]
+    assert repeat["case_id"] in [one["case_id"] for one in earlier]
     assert shown() == [True, False, False]
     clinic.answer(repeat)
     assert shown() == [True, True, True]

@@ -38,7 +38,7 @@ def stocked(data, tmp_path_factory):
                 condition = row["conditions"].replace("C0", "C9")
                 shelved += import_photograph(
                     clinic.gateway, row["path"].read_bytes(), [condition], None, "left", "Test"
-                )
+                )[1]
         # Or each test would wait for the model to rate them all.
         with clinic.gateway.database.engine.begin() as connection:
             connection.exec_driver_sql("UPDATE outbox SET sent = 1")
@@ -63,7 +63,7 @@ def test_a_better_head_is_promoted_under_a_running_clinic_and_rolled_back(stocke
         assert after["probabilities"]["C9"] > 10 * rating(clinic, before)["probabilities"]["C9"]
         assert rating(clinic, before)["model"] == SHIPPED
 
-        old, new = Bundle(SHIPPED_BUNDLE), Promotions(clinic.folder, SHIPPED_BUNDLE).current()
+        old, new = Bundle(SHIPPED_BUNDLE), Promotions(clinic.gateway.settings, SHIPPED_BUNDLE).current()
         read, myopia = old.held_out, old.manifest.conditions.index("C8")
         kept = [one.probabilities(read.logits, read.embeddings)[read.labels[:, myopia], myopia] for one in (old, new)]
         assert np.mean(kept[1]) == pytest.approx(np.mean(kept[0]), abs=0.1), "it forgot what the library lacks"
@@ -99,7 +99,7 @@ def test_embeddings_follow_a_new_encoder_and_old_ratings_stay(clinic, tmp_path):
     before = rating(clinic, visit)
     other = Bundle(shutil.copytree(SHIPPED_BUNDLE, tmp_path / "other"))
     other.manifest.model_copy(update={"version": "other", "encoder": "other"}).save(other.folder)
-    Promotions(clinic.folder, SHIPPED_BUNDLE).promote(Bundle(other.folder))
+    Promotions(clinic.gateway.settings, SHIPPED_BUNDLE).promote(Bundle(other.folder))
     (other.folder / NETWORK).unlink()
 
     def similar(case_id):
@@ -126,3 +126,31 @@ def test_a_lesson_has_its_own_eyes_diagnoses_and_a_returning_patient_is_one_pati
     first, second = lessons(clinic.gateway)
     assert (first.conditions, first.patient) == (second.conditions, second.patient)
     assert first.conditions == {"DR", "C14"}
+
+
+def test_a_taught_condition_survives_a_new_encoder(clinic, data, tmp_path):
+    code = ok(clinic.director.post("/api/v1/conditions", json={"name": "A new condition"}))["code"]
+    rows = [row for row in split_of(data / "resident", "train") if row["rare"] == "C33"][:6]
+    files = [("files", (row["path"].name, row["path"].read_bytes())) for row in rows]
+    ok(clinic.director.post(f"/api/v1/rare-conditions/{code}/examples", files=files, data={"basis": "A public set"}))
+    clinic.settle()
+    ok(clinic.director.patch(f"/api/v1/rare-conditions/{code}", json={"on": True}))
+    before = ok(clinic.director.get("/api/v1/rare-conditions"))["conditions"][0]
+    other = Bundle(shutil.copytree(SHIPPED_BUNDLE, tmp_path / "other"))
+    other.manifest.model_copy(update={"version": "other", "encoder": "other"}).save(other.folder)
+    Promotions(clinic.gateway.settings, SHIPPED_BUNDLE).promote(Bundle(other.folder))
+    assert ok(clinic.director.get("/api/v1/rare-conditions"))["conditions"][0]["examples"] == 0
+    for _ in range(8):
+        clinic.installation.services["inference"].job()
+    clinic.settle()
+    assert ok(clinic.director.get("/api/v1/rare-conditions"))["conditions"][0] == before
+    assert (before["condition"], before["on"], before["examples"]) == (code, True, 6)
+
+
+def test_forty_photographs_adapt_the_model_to_a_camera_that_misleads_it(stocked, tmp_path):
+    with open_clinic(shutil.copytree(stocked, tmp_path / "stocked")) as clinic:
+        for lesson in lessons(clinic.gateway)[:40]:
+            (folder := tmp_path / "camera" / min(lesson.conditions)).mkdir(parents=True, exist_ok=True)
+            (folder / lesson.key.rpartition("/")[2]).write_bytes(clinic.gateway.objects.get(lesson.key))
+    assert "Promoted." in retinue("adapt", tmp_path / "camera", "--data-dir", tmp_path / "data").stdout
+    assert len(retinue("model", "list", "--data-dir", tmp_path / "data").stdout.splitlines()) == 2

@@ -32,12 +32,12 @@ def test_an_earlier_installation_opens_whole_and_goes_on_working(archive, tmp_pa
         for _ in range(4):
             clinic.installation.services["inference"].job()
         clinic.settle()
-        for case in clinic.cases():
+        for case in (photographed := [case for case in clinic.cases() if case["photographs"]]):
             assert case["proposal"], "a reading was in flight when it stopped"
             assert clinic.attending.get(f"/cases/{case['id']}").status_code == 200
-        ratings = {case["id"]: case["photographs"][0]["rating"] for case in clinic.cases()}
+        ratings = {case["id"]: case["photographs"][0]["rating"] for case in photographed}
         for case in seen["replies"]["/api/v1/cases"]["cases"]:
-            if then := case["photographs"][0]["rating"]:
+            if then := case["photographs"] and case["photographs"][0]["rating"]:
                 assert within(then, ratings[case["id"]]) == then
         case_id = clinic.patient()
         assert clinic.assigned("DR", case_id=case_id)["resident_id"]

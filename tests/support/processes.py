@@ -37,12 +37,15 @@ def eventually(look, seconds=60):
     return found
 
 
+def noon_zone():
+    """Where it is noon, so that no test runs past the clinic's midnight."""
+    return f"Etc/GMT{time.gmtime().tm_hour - 12:+}"
+
+
 class Server:
     def __init__(self, log, *arguments, command=RETINUE, environment=None):
         self._log, self._command = log, [command, *map(str, arguments)]
-        # Where it is noon, so that no test runs past the clinic's midnight.
-        zone = f"Etc/GMT{time.gmtime().tm_hour - 12:+}"
-        self._environment = os.environ | {"RETINUE_TIME_ZONE": zone} | (environment or {})
+        self._environment = os.environ | {"RETINUE_TIME_ZONE": noon_zone()} | (environment or {})
 
     def __enter__(self):
         self.start()
@@ -64,13 +67,17 @@ class Server:
 
         def address():
             assert self.process.poll() is None, self.output
-            return re.search(r"Retinue is at (\S+)\n", self.output[earlier:])
+            return re.search(r'(?:Retinue|gateway) is at (\S+?)["\n]|servers are up', self.output[earlier:])
 
         self.url = eventually(address, 180)[1]
 
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(90)
 
     def printed(self, label):
         return re.findall(rf"{label}: +(.+)", self.output)[-1]

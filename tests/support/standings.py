@@ -53,6 +53,6 @@ def next_case(kind, standing, shelf=FULL_SHELF, rules="paper", seed="seed", **po
 def in_words(question, verdict, condition):
     """Every decision can be explained, to the winner and to each of the others."""
     if verdict.chosen:
-        assert explain(question, verdict, verdict.chosen, condition).endswith(".")
+        assert explain(question, verdict, verdict.chosen, CONDITIONS[condition]).endswith(".")
         assert set(why_not(question, verdict, verdict.chosen)) == set(question.candidates) - {verdict.chosen}
     return verdict

@@ -12,7 +12,16 @@ from dateutil.relativedelta import relativedelta
 from retinue_allocator.questions import TABLE_3
 from retinue_cli.importing import shelve
 from retinue_cli.installation import Installation
-from retinue_core.contracts.portfolio import Answer, Checklists, Encounters, Marking, SignedMarking, State
+from retinue_core.contracts.portfolio import (
+    AddressedAnswer,
+    Answer,
+    Checklists,
+    EncounterQuery,
+    Encounters,
+    Marking,
+    SignedMarking,
+    State,
+)
 from retinue_core.curriculum import CONDITIONS, GRADED
 from retinue_core.errors import Refusal
 from retinue_core.vocabulary import Eye, Level, Role
@@ -98,8 +107,13 @@ class Programme:
         self._installation.services["allocator"].job()
         self._installation.bus.settle()
         marker = people.named(self._clinic, Role.ATTENDING).id
-        for encounter in self._portfolio.get(Encounters, "/encounters", state=State.OPEN, limit=100).encounters:
-            self._portfolio.post(f"/encounters/{encounter.id}/answer", self._answer(encounter.condition))
+        for encounter in self._portfolio.ask(
+            Encounters, "/encounters/search", EncounterQuery(state=State.OPEN)
+        ).encounters:
+            self._portfolio.post(
+                f"/encounters/{encounter.id}/answer",
+                AddressedAnswer(answer=self._answer(encounter.condition), marker_id=marker),
+            )
             if encounter.condition in GRADED:
                 marking = SignedMarking(marking=Marking(feedback="Simulated feedback."), marker_id=marker)
                 self._portfolio.post(f"/encounters/{encounter.id}/mark", marking)

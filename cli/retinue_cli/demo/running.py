@@ -44,7 +44,7 @@ def _begin_simulation(clinic: Clinic) -> bool:
     with clinic.database.writing() as session:
         if session.scalar(select(Simulation)):
             return False
-        if session.scalar(select(Case.id)) or session.scalar(select(Person).where(Person.password_hash.is_not(None))):
+        if session.scalar(select(Case.id)) or session.scalar(select(Person).where(~Person.machine)):
             raise Refusal("That folder holds a real installation. Give the demo an empty one.")
         session.add(Simulation(started_at=clinic.clock.now()))
         return True

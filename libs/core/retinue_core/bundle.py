@@ -120,6 +120,16 @@ class HeldOut(_Arrays):
     labels: NDArray[np.bool_]
 
 
+@dataclass(frozen=True)
+class RareExamples(_Arrays):
+    """Training photographs of conditions outside the 19. A photograph has a row for each that it shows."""
+
+    file = "rare.npz"
+    embeddings: Vector
+    codes: NDArray[np.str_]
+    patients: NDArray[np.int64]
+
+
 def head_inputs(logits: Vector, embeddings: Vector) -> Vector:
     return np.concatenate([logits, embeddings, np.ones_like(logits[..., :1])], axis=-1)
 
@@ -154,3 +164,7 @@ class Bundle:
     @cached_property
     def held_out(self) -> HeldOut:
         return HeldOut.load(self.folder)
+
+    @cached_property
+    def rare(self) -> RareExamples | None:
+        return RareExamples.load(self.folder) if (self.folder / RareExamples.file).exists() else None

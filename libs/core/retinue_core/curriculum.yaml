@@ -48,4 +48,6 @@ rare:
   C36: {name: Yellow-white spots or flecks}
   C37: {name: Cotton-wool spots}
   C38: {name: Vessel tortuosity}
+  # Not in the paper. A director may give it a topic, and it is then graded like the 19.
+  ROP: {name: Retinopathy of prematurity, severities: [mild, type 2, type 1]}
   OTHER: {name: Another condition}

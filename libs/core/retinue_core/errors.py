@@ -1,6 +1,6 @@
 """Errors, classed by what happens next.
 
-A `Refusal` is told to the user. Anything else that an event handler raises is retried, and parked if it keeps failing.
+A `Refusal` is told to the user. Whatever an event handler raises is retried, and parked if it keeps failing.
 """
 
 
@@ -52,3 +52,9 @@ class Throttled(Refusal):
     def __init__(self, message: str, retry_after: int) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class Unavailable(Refusal):
+    """A server is down. The same request will succeed later."""
+
+    status = 503

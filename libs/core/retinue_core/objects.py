@@ -1,22 +1,31 @@
-"""Where photographs are kept."""
+"""Where photographs and promoted models are kept: a folder, or a bucket in S3."""
 
 import os
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
 
-from obstore.store import LocalStore
+from obstore.exceptions import GenericError
+from obstore.store import LocalStore, S3Store
+
+from retinue_core.errors import Unavailable
+from retinue_core.settings import Settings
 
 
 class Objects:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._store = LocalStore(folder, mkdir=True)
+    """A missing key raises `FileNotFoundError`."""
+
+    def __init__(self, settings: Settings, part: str = "objects") -> None:
+        self._folder = None if settings.s3_bucket else settings.data_dir / part
+        self._store = LocalStore(self._folder, mkdir=True) if self._folder else _bucket(settings, part)
 
     def put(self, key: str, content: bytes) -> None:
         """Returns once the content would survive a power cut, because an acknowledgement follows."""
-        self._store.put(key, content, use_multipart=False)
-        if os.name == "posix":
+        with _reaching():
+            self._store.put(key, content, use_multipart=False)
+        if self._folder and os.name == "posix":
             for path in (Path(key), *Path(key).parents):
                 descriptor = os.open(self._folder / path, os.O_RDONLY)
                 try:
@@ -25,23 +34,64 @@ class Objects:
                     os.close(descriptor)
 
     def get(self, key: str) -> bytes:
-        return bytes(self._store.get(key).bytes())
+        with _reaching():
+            return bytes(self._store.get(key).bytes())
 
-    def file(self, key: str) -> Path:
-        return self._folder / key
+    def find(self, key: str) -> bytes | None:
+        with suppress(FileNotFoundError):
+            return self.get(key)
+        return None
+
+    def as_file(self, key: str, folder_for_copies: Path) -> Path:
+        if self._folder:
+            return self._folder / key
+        (copy := folder_for_copies / Path(key).name).write_bytes(self.get(key))
+        return copy
 
     def delete(self, key: str) -> None:
-        with suppress(FileNotFoundError):
+        with suppress(FileNotFoundError), _reaching():
             self._store.delete(key)
 
+    def keys(self, prefix: str | None = None) -> Iterator[str]:
+        with _reaching():
+            for batch in self._store.list(prefix, chunk_size=1000):
+                yield from (entry["path"] for entry in batch)
+
     def folders(self, prefix: str) -> list[str]:
-        return sorted(self._store.list_with_delimiter(prefix)["common_prefixes"])
+        with _reaching():
+            return sorted(self._store.list_with_delimiter(prefix)["common_prefixes"])
 
     def delete_folder(self, prefix: str) -> None:
-        # Not through the store, whose listing hides the half-written files that a crash leaves.
-        shutil.rmtree(self._folder / prefix)
+        if self._folder:  # Not through the store, whose listing hides the half-written files that a crash leaves.
+            with suppress(FileNotFoundError):
+                shutil.rmtree(self._folder / prefix)
+        else:
+            for key in list(self.keys(prefix)):
+                self.delete(key)
+
+
+def _bucket(settings: Settings, part: str) -> S3Store:
+    """Its endpoint, region and credentials are the usual `AWS_*` variables."""
+    return S3Store(
+        settings.s3_bucket,
+        prefix=part,
+        client_options={"connect_timeout": timedelta(seconds=3), "timeout": timedelta(seconds=60)},
+        retry_config={"max_retries": 3, "retry_timeout": timedelta(seconds=10)},
+    )
+
+
+@contextmanager
+def _reaching() -> Iterator[None]:
+    try:
+        yield
+    except GenericError as error:
+        raise Unavailable("The photograph store is out of reach or full.") from error
 
 
 def fundus_key(photograph_id: str) -> str:
     """The de-identified copy: the only one that services other than the gateway read."""
     return f"fundus/{photograph_id[:2]}/{photograph_id}.jpg"
+
+
+def panorama_folder(case_id: str) -> str:
+    return f"panoramas/{case_id}"

@@ -34,6 +34,9 @@ class Role(StrEnum):
     PACS = "pacs"
 
 
+TEACHERS = (Role.ATTENDING, Role.DIRECTOR)
+
+
 class AssignmentKind(StrEnum):
     REAL = "real"
     # The day's virtual case, for a resident with no patient (Table 9).

@@ -4,8 +4,6 @@ from enum import StrEnum
 from functools import cache, partial
 from pathlib import Path
 
-import numpy as np
-
 from retinue_imaging.fundus import NotAFundus, Ungradable
 from retinue_imaging.pixels import Pixels
 from retinue_imaging.raster import resized
@@ -37,7 +35,7 @@ _network = cache(partial(open_network, SCREENING_NETWORK, threads=1))
 
 def screen(fundus: Pixels) -> Sight:
     """An adult's or an infant's. Anything else is `Ungradable`."""
-    ((scores,),) = _network().run(None, {"photographs": resized(fundus, SCREENING_SIDE, SCREENING_SIDE)[np.newaxis]})
+    (scores,) = _network()(resized(fundus, SCREENING_SIDE, SCREENING_SIDE))
     sight = list(Sight)[int(scores.argmax())]
     if sight is Sight.SOMETHING_ELSE:
         raise NotAFundus(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from retinue_imaging.fundus import equalised
 from retinue_imaging.pixels import Pixels
-from retinue_imaging.runtime import open_network
+from retinue_imaging.runtime import Runtime, open_network
 
 SIGNS_NETWORK = Path(__file__).with_name("signs.onnx")
 # A microaneurysm is about five pixels wide at this size.
@@ -30,13 +30,13 @@ class Sign(StrEnum):
 
 
 class SignFinder:
-    def __init__(self, threads: int = 0, network: Path = SIGNS_NETWORK) -> None:
-        self._session = open_network(network, threads)
+    def __init__(self, runtime: Runtime = open_network) -> None:
+        self._forward = runtime(SIGNS_NETWORK)
 
     def probabilities(self, fundus: Pixels) -> NDArray[np.float32]:
         """Signs x rows x columns."""
         view = equalised(fundus, SIGNS_SIDE)
-        ((maps,),) = self._session.run(None, {"photographs": view[np.newaxis]})
+        (maps,) = self._forward(view)
         return np.asarray(maps * view.any(axis=2), np.float32)
 
     def outlines(self, fundus: Pixels) -> Outlines:

@@ -26,30 +26,38 @@ class Example:
     dr_grade: int | None = None
     sex: str = ""
     age: float | None = None
+    # Of Table 2's other classes.
+    rare: frozenset[str] = frozenset()
 
 
 def read_examples(folder: Path, split: str) -> list[Example]:
-    return _read(folder, split, {*CONDITION_COLUMNS, "drgrade"}, "'file', 'split', and 'conditions' or 'dr_grade'")
+    wanted = "'file', 'split', and 'conditions' or 'dr_grade'"
+    return [example for example, _ in _read(folder, split, {*CONDITION_COLUMNS, "drgrade"}, wanted)]
+
+
+def read_listed(folder: Path, split: str) -> list[tuple[Example, dict[str, str]]]:
+    """Each photograph with its row's cells, from a set whose labels are not Retinue's conditions."""
+    return _read(folder, split, set(), "'file' and 'split'")
 
 
 def read_files(folder: Path, split: str) -> list[tuple[Path, str]]:
-    """Each photograph and its patient, from a set whose labels are not Retinue's conditions."""
-    return [(example.file, example.patient) for example in _read(folder, split, set(), "'file' and 'split'")]
+    return [(example.file, example.patient) for example, _ in read_listed(folder, split)]
 
 
-def _read(folder: Path, split: str, label_columns: set[str], wanted: str) -> list[Example]:
+def _read(folder: Path, split: str, label_columns: set[str], wanted: str) -> list[tuple[Example, dict[str, str]]]:
     """Any fault in the table is refused: a row dropped quietly would change the figures."""
 
     def is_header(header: set[str]) -> bool:
         labelled = not label_columns or not header.isdisjoint(label_columns)
         return labelled and "split" in header and not header.isdisjoint(FILE_COLUMNS)
 
-    examples = []
+    examples, cells = [], []
     with Collection(folder) as collection:
         for table in tables_in(collection.paths):
             for row in read_rows(table, collection.read(table), is_header) if len(table.parts) == 2 else ():
                 try:
                     examples.append(_example(folder, picture_in(collection, table, row.cells), row, label_columns))
+                    cells.append(row.cells)
                 except Refusal as refusal:
                     raise Refusal(f"{row.place}: {refusal}") from None
     if not examples:
@@ -59,7 +67,7 @@ def _read(folder: Path, split: str, label_columns: set[str], wanted: str) -> lis
     patients = {name: {one.patient for one in examples if one.split == name} for name in ("train", "test")}
     if both := patients["train"] & patients["test"]:
         raise Refusal(f"{len(both)} groups of {folder} are in both splits. Keep each patient in one.")
-    return [example for example in examples if example.split == split]
+    return [pair for pair in zip(examples, cells, strict=True) if pair[0].split == split]
 
 
 def _example(folder: Path, path: PurePosixPath, row: Row, label_columns: set[str]) -> Example:
@@ -88,4 +96,5 @@ def _example(folder: Path, path: PurePosixPath, row: Row, label_columns: set[str
         dr_grade=int(grade) if grade else None,
         sex={"f": "female", "m": "male"}.get(cells.get("sex", "")[:1].lower(), ""),
         age=float(age[0]) if age else None,
+        rare=frozenset(codes_in(cells.get("rare", "")) if label_columns else ()),
     )

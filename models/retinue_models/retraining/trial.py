@@ -72,16 +72,19 @@ def read_by(bundle: Bundle, examples: list[Example]) -> Readings:
 
 
 def compare(incumbent: Bundle, candidate: Bundle, examples: list[Example]) -> Verdict:
-    weights = resampled(np.array([example.patient for example in examples]))
-    same_network = candidate.manifest.encoder == incumbent.manifest.encoder
     before = read_by(incumbent, examples)
-    after = before if same_network else read_by(candidate, examples)
-    (old, old_losses), (new, new_losses) = _showing(incumbent, before), _showing(candidate, after)
-    return Verdict(old, new, float(np.mean(weights @ (new_losses - old_losses) < 0)))
+    after = before if candidate.manifest.encoder == incumbent.manifest.encoder else read_by(candidate, examples)
+    patients = np.array([example.patient for example in examples])
+    return judge(incumbent, before, candidate, candidate.probabilities(after.logits, after.embeddings), patients)
 
 
-def _showing(bundle: Bundle, read: Readings) -> tuple[Showing, Array]:
-    chances = bundle.probabilities(read.logits, read.embeddings)
+def judge(incumbent: Bundle, read: Readings, candidate: Bundle, its_chances: Array, patients: Array) -> Verdict:
+    old, old_losses = _showing(incumbent, incumbent.probabilities(read.logits, read.embeddings), read)
+    new, new_losses = _showing(candidate, its_chances, read)
+    return Verdict(old, new, float(np.mean(resampled(patients) @ (new_losses - old_losses) < 0)))
+
+
+def _showing(bundle: Bundle, chances: Array, read: Readings) -> tuple[Showing, Array]:
     losses = -np.log(np.where(read.labels, chances, 1 - chances).clip(1e-4)).sum(axis=1)
     called = np.array([truths(bundle.manifest, bundle.manifest.predicted(row)) for row in chances])
     f1 = precision_recall_f1(np.ones((1, len(chances))), read.labels, called)[2][0, read.labels.any(axis=0)]

@@ -7,6 +7,8 @@ from torch import Tensor, nn
 MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 # For screening and for outlining signs, which must be quick.
 SMALL = "timm/resnet18.a1_in1k"
+# Of the low-shot and the ROP papers.
+RESNET = "timm/resnet50.a1_in1k"
 
 
 class Backbone(nn.Module):

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from retinue_core.bundle import NETWORK, Bundle, HeldOut, Manifest, References, Training, probabilities_of
-from retinue_core.curriculum import GRADED
+from retinue_core.bundle import NETWORK, Bundle, HeldOut, Manifest, RareExamples, References, Training, probabilities_of
+from retinue_core.curriculum import GRADED, OTHER
 from retinue_difficulty.rater import neighbourhood
 from retinue_inference.network import OUTPUTS
 from retinue_models.arrays import Array
@@ -51,12 +51,18 @@ def write_network(
     def outputs(photographs: Photographs) -> list[Array]:
         return in_batches(lambda views: network(views)[::2], photographs.as_served(side))
 
-    shelf = trained_on[trained_on.as_references()]
-    (_, shelf_features), (logits, features) = outputs(shelf), outputs(held_out)
+    # The references, and then those that are graded for DR alone.
+    on_shelf = trained_on.as_references()
+    lessons, shelf = (
+        trained_on[np.concatenate([on_shelf, np.flatnonzero(~trained_on.known.all(axis=1))])],
+        trained_on[on_shelf],
+    )
+    (_, lesson_features), (logits, features) = outputs(lessons), outputs(held_out)
+    shelf_features = lesson_features[: len(shelf)]
     centre, axes = fit_projection(shelf_features)
     texture, texture_bias = np.zeros((features.shape[1], len(GRADED))), np.zeros(len(GRADED))
     if RECIPES[training.recipe].texture_head:
-        texture, texture_bias = fit_texture_head(shelf_features, shelf.labels)
+        texture, texture_bias = fit_texture_head(lesson_features, lessons)
     logits = logits + features @ texture + texture_bias
     prevalence = trained_on.labels[trained_on.known.all(axis=1)].mean(axis=0)
     slope, shift = calibrate(logits, held_out.labels, prevalence)
@@ -69,6 +75,10 @@ def write_network(
     )
     references.save(out)
     unseen.save(out)
+    # Not the held-out ones, on which the thresholds for suggesting them are set.
+    if pairs := [(row, code) for row, codes in enumerate(trained_on.rare) for code in sorted(codes - {OTHER, *GRADED})]:
+        rows, codes = map(np.array, zip(*pairs, strict=True))
+        RareExamples(embed(outputs(trained_on[rows])[1], centre, axes), codes, trained_on.patients[rows]).save(out)
 
     served = Served(
         network, texture=texture, texture_bias=texture_bias, slope=slope, shift=shift, centre=centre, axes=axes

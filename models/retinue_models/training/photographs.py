@@ -38,6 +38,10 @@ class Photographs:
     patients: Array
     sources: Array
     fingerprints: Array
+    # Of DR, or -1.
+    grades: Array
+    # A set of codes each.
+    rare: Array
 
     def __len__(self) -> int:
         return len(self.crops)
@@ -92,6 +96,8 @@ def load_photographs(examples: list[Example]) -> Photographs:
         np.unique([example.patient for example in crops], return_inverse=True)[1],
         np.array([example.source for example in crops]),
         np.array([np.frombuffer(one, np.uint8) for one in prints]),
+        np.array([-1 if example.dr_grade is None else example.dr_grade for example in crops]),
+        np.array([example.rare for example in crops], object),
     )
 
 

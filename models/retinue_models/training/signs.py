@@ -18,34 +18,16 @@ from retinue_models.arrays import Array
 from retinue_models.datasets.resident_set import read_examples
 from retinue_models.datasets.sign_masks import read_sign_masks
 from retinue_models.training.augmentation import recoloured
-from retinue_models.training.backbone import SMALL, Backbone
-from retinue_models.training.device import DEVICE, mixed_precision, on_device
+from retinue_models.training.device import on_device
 from retinue_models.training.graph import export
 from retinue_models.training.photographs import crop_all
+from retinue_models.training.steps import descend
+from retinue_models.training.unet import UNet
 
 PATCH, BATCH = 128, 16
 # Every drawn photograph has retinopathy. Without healthy ones, each disc and reflex of another camera would be a sign.
 HEALTHY_EYES, HEALTHY_SHARE = 150, 0.2
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
-
-class SignsNet(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.backbone = Backbone(SMALL, range(4))
-        self.rising = nn.ModuleList(
-            nn.Sequential(nn.Conv2d(below + beside, out, 3, padding=1, bias=False), nn.BatchNorm2d(out), nn.ReLU())
-            for below, beside, out in ((256, 128, 64), (64, 64, 32), (32, 64, 32))
-        )
-        # Four outputs a sign, shuffled into twice the resolution.
-        self.last = nn.Conv2d(32, 4 * len(Sign), 3, padding=1)
-        nn.init.constant_(self.last.bias, -4)
-
-    def forward(self, photographs: Tensor) -> Tensor:
-        *finer, maps = self.backbone(photographs)
-        for block, beside in zip(self.rising, finer[::-1], strict=True):
-            maps = block(torch.cat([nn.functional.interpolate(maps, scale_factor=2), beside], 1))
-        return nn.functional.pixel_shuffle(self.last(maps), 2).float()
 
 
 class Patches:
@@ -92,18 +74,13 @@ def train_signs(signs: Path, healthy: Path, steps: int, out: Path) -> None:
     eyes = [decode_raster(crop, WORKING_SIDE) for crop in crops if crop]
     patches = Patches(list(read_sign_masks(signs, "train")), eyes, random)
 
-    network = SignsNet().to(DEVICE, memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=steps, pct_start=0.1)
-    with click.progressbar(range(steps), label="Training") as progress:
-        for _ in progress:
-            views, masks = map(on_device, zip(*(patches.draw() for _ in range(BATCH)), strict=True))
-            with mixed_precision():
-                logits = network(views)
-            _loss(logits, masks).backward()
-            optimiser.step()
-            optimiser.zero_grad()
-            schedule.step()
+    network = UNet(len(Sign))
+
+    def loss() -> Tensor:
+        views, masks = map(on_device, zip(*(patches.draw() for _ in range(BATCH)), strict=True))
+        return _loss(network(views), masks)
+
+    descend(network, loss, steps, 3e-3)
     out.write_bytes(export(nn.Sequential(network, nn.Sigmoid()), SIGNS_SIDE, ["signs"]))
 
 

@@ -156,7 +156,7 @@ def _record(
     verdict: Verdict,
 ) -> None:
     condition, chosen = str(case.condition), str(verdict.chosen)
-    reason = explain(question, verdict, chosen, condition)
+    reason = explain(question, verdict, chosen, standing.progress.curriculum[condition])
     assignment = Assignment(
         id=new_id(),
         slot=slot,

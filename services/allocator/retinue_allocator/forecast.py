@@ -5,7 +5,6 @@ from datetime import date
 
 from retinue_allocator.learning import chance
 from retinue_allocator.standing import Progress
-from retinue_core.curriculum import GRADED
 
 # Cases that meet no goal: patients with what the resident has already seen, and reviews that hide the last needs.
 OVERHEAD, LAST_FEW = 0.15, 3
@@ -19,7 +18,7 @@ def cases_to_go(progress: Progress) -> int:
     if not progress.lacking:
         return 0
     cases = float(progress.lacking)
-    for code in GRADED:
+    for code in progress.curriculum.graded:
         if tries := tries_to_pass(progress, code):  # They may fail every try that is left, and go on until they pass.
             cases += (1 - 1 / tries) ** (progress[code].lacking + progress[code].unmarked) * tries
     return round(cases * (1 + OVERHEAD) + LAST_FEW)

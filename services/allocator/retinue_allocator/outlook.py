@@ -12,7 +12,6 @@ from retinue_allocator.roster import Day
 from retinue_allocator.rota import Placement
 from retinue_allocator.tables import Assignment
 from retinue_core.contracts.allocator import Forecast, Outlook, Shortage
-from retinue_core.curriculum import GRADED
 
 FARTHEST_DAYS = 3 * 365
 PACE_OVER_DAYS = 28
@@ -30,7 +29,7 @@ def outlook(session: Session, day: Day, shelves: Shelves) -> Outlook:
         progress, placement = standing.progress, day.places[standing.resident_id].placement
         unsupplied = [
             code
-            for code in GRADED
+            for code in programme.curriculum.graded
             if progress[code].lacking and not (counts[code, True] or (progress[code].competent and counts[code, False]))
         ]
         from_the_library = cases_to_go(progress)
@@ -53,7 +52,7 @@ def outlook(session: Session, day: Day, shelves: Shelves) -> Outlook:
         )
 
     shortages = []
-    for code in GRADED:
+    for code in programme.curriculum.graded:
         hard = max((round(tries_to_pass(one.progress, code)) for one in standings), default=0)
         wanted = max([hard, *(one.progress[code].lacking for one in standings)])
         cases = counts[code, True] + counts[code, False]

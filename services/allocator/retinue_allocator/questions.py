@@ -10,7 +10,7 @@ from retinue_allocator.shelf import Stock
 from retinue_allocator.standing import Standing
 from retinue_core.contracts.allocator import Policy
 from retinue_core.contracts.rota import Absence
-from retinue_core.curriculum import CONDITIONS, GRADED, OTHER
+from retinue_core.curriculum import OTHER, PAPERS, Curriculum
 from retinue_core.grading import CASES_GOAL
 from retinue_core.settings import Settings
 from retinue_core.vocabulary import AssignmentKind, Level
@@ -22,13 +22,8 @@ TABLE_3 = {
 }  # fmt: skip
 # Table 3 counts as this many patients, until the clinic's own outweigh it.
 TABLE_3_WEIGHT = 200
-
-_CONSIDERED = {
-    AssignmentKind.VIRTUAL: GRADED,
-    AssignmentKind.CATCH_UP: GRADED,
-    AssignmentKind.SHARED: tuple(code for code in CONDITIONS if code not in GRADED),
-    AssignmentKind.RARE: tuple(code for code in CONDITIONS if code != OTHER),
-}
+# A condition that it lacks is taken to be as rare as its rarest.
+RAREST = min(TABLE_3.values())
 
 
 @dataclass(frozen=True)
@@ -43,17 +38,28 @@ class Patient:
 
 
 class Programme:
-    def __init__(self, settings: Settings, policy: Policy, patients: Mapping[str, int]) -> None:
+    def __init__(
+        self, settings: Settings, policy: Policy, patients: Mapping[str, int], curriculum: Curriculum = PAPERS
+    ) -> None:
         """`patients` counts the clinic's recent ones, by condition."""
-        self.settings, self.policy = settings, policy
+        self.settings, self.policy, self.curriculum = settings, policy, curriculum
+        self._considered = {
+            AssignmentKind.VIRTUAL: curriculum.graded,
+            AssignmentKind.CATCH_UP: curriculum.graded,
+            AssignmentKind.SHARED: tuple(code for code, one in curriculum.conditions.items() if not one.graded),
+            AssignmentKind.RARE: tuple(code for code in curriculum.conditions if code != OTHER),
+        }
         prior = TABLE_3_WEIGHT / sum(TABLE_3.values())
         total = TABLE_3_WEIGHT + sum(patients.values())
-        self.prevalence = {code: (patients.get(code, 0) + prior * TABLE_3.get(code, 0)) / total for code in CONDITIONS}
-        self._catch_up_months = policy.catch_up_months or settings.catch_up_months
+        self.prevalence = {
+            code: (patients.get(code, 0) + prior * TABLE_3.get(code, RAREST * one.graded)) / total
+            for code, one in curriculum.conditions.items()
+        }
+        self.catch_up_months = policy.catch_up_months or settings.catch_up_months
         self._slots: Slots = {
             "initiation": settings.initiation_months,
             "length": settings.module_months,
-            **dict(zip(("one_of_each_by", "three_of_each_by", "competent_by"), self._catch_up_months, strict=True)),
+            **dict(zip(("one_of_each_by", "three_of_each_by", "competent_by"), self.catch_up_months, strict=True)),
             "cases_goal": CASES_GOAL,
             "fair_within": policy.fair_within,
             "best_guess": policy.best_guess,
@@ -82,7 +88,7 @@ class Programme:
         self, kind: AssignmentKind, standing: Standing, shelf: Mapping[str, Stock], seed: str
     ) -> Question:
         candidates = {}
-        for code in _CONSIDERED[kind]:
+        for code in self._considered[kind]:
             candidates[code] = slots = standing.slots_for_dealing(code)
             slots["on_shelf"], slots["hard_on_shelf"], slots["hard_in_all"] = shelf.get(code, Stock())
             slots["prevalence"] = round(1000 * self.prevalence[code])
@@ -96,7 +102,7 @@ class Programme:
             case AssignmentKind.VIRTUAL:
                 return not (standing.patients_today or self._at_cap(standing))
             case AssignmentKind.CATCH_UP:
-                early = standing.months < min(self._catch_up_months) and standing.progress.real_share < 2 / 3
+                early = standing.months < min(self.catch_up_months) and standing.progress.real_share < 2 / 3
                 return standing.progress.lacking > 0 and not early and not self._at_cap(standing)
         return kind is AssignmentKind.SHARED or not standing.progress.lacking
 

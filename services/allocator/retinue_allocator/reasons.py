@@ -3,7 +3,7 @@
 from datetime import date
 
 from retinue_allocator.expert_system import Circumstance, Question, Verdict
-from retinue_core.curriculum import CONDITIONS
+from retinue_core.curriculum import Condition
 from retinue_core.vocabulary import AssignmentKind
 
 # What the chosen resident had, by the rule that settled it.
@@ -89,8 +89,8 @@ _OVERDUE = {
 }
 
 
-def explain(question: Question, verdict: Verdict, chosen: str, condition: str) -> str:
-    words = _words(question, chosen) | {"condition": CONDITIONS[condition].in_a_sentence}
+def explain(question: Question, verdict: Verdict, chosen: str, condition: Condition) -> str:
+    words = _words(question, chosen) | {"condition": condition.in_a_sentence}
     return _sentence(question, verdict, chosen).format_map(words)
 
 

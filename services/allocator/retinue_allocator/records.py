@@ -12,7 +12,8 @@ from retinue_allocator.learning import Exposure, Marked, hardness_of
 from retinue_allocator.shelf import Library, Shelf
 from retinue_allocator.standing import Progress
 from retinue_allocator.tables import Assignment, Case, Grade, Resident
-from retinue_core.curriculum import GRADED
+from retinue_core.curriculum import PAPERS, Curriculum
+from retinue_core.curriculum_copy import curriculum_in
 from retinue_core.grading import COMPETENT_SCORE
 from retinue_core.vocabulary import AssignmentKind
 
@@ -22,9 +23,11 @@ _STANDS = Assignment.withdrawn.is_(False)
 
 
 @lru_cache(1024)
-def read_progress(text: str | None) -> Progress:
+def read_progress(text: str | None, curriculum: Curriculum = PAPERS) -> Progress:
     rows = json.loads(text or "{}").items()
-    return Progress({code: Exposure(seen, date.fromordinal(day), *rest) for code, (seen, day, *rest) in rows})
+    return Progress(
+        {code: Exposure(seen, date.fromordinal(day), *rest) for code, (seen, day, *rest) in rows}, curriculum
+    )
 
 
 def write_progress(progress: Progress) -> str:
@@ -117,12 +120,13 @@ class Shelves:
         shelved = select(Case.id, Case.condition, Case.level, Case.source_case_id, Case.day).where(Case.on_shelf)
         rows = session.execute(shelved.order_by(Case.id)).all()
         self.library = Library({row.id: (row.condition, row.level) for row in rows})
+        self._graded = set(curriculum_in(session).graded)
         self._copies = {row.source_case_id: row.id for row in rows if row.source_case_id}
-        self._shared = [row for row in rows if row.source_case_id and row.condition not in GRADED]
+        self._shared = [row for row in rows if row.source_case_id and row.condition not in self._graded]
 
     def holds_any(self, kind: AssignmentKind) -> bool:
         if kind is AssignmentKind.RARE:
-            return not set(self.library.of) <= set(GRADED)
+            return not set(self.library.of) <= self._graded
         return kind is not AssignmentKind.SHARED or bool(self._shared)
 
     def of(
@@ -137,5 +141,7 @@ class Shelves:
             shared = {row.id: (row.condition, row.level) for row in self._shared if row.day >= resident.started_on}
             return Shelf(Library(shared), (), {*had, *barred})
         left_over = connection.execute(_LEFT_OVER, {"first": left_over_days[0], "last": left_over_days[1]})
-        waiting = {name: (str(code), level) for name, code, level in left_over if code in GRADED and name not in had}
+        waiting = {
+            name: (str(code), level) for name, code, level in left_over if code in self._graded and name not in had
+        }
         return Shelf(self.library, list(reversed(had)), barred, Library(waiting))

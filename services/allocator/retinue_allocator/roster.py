@@ -13,6 +13,7 @@ from retinue_allocator.standing import Standing
 from retinue_allocator.tables import Assignment, Case, Resident, ResidentRota, Share, Terms
 from retinue_core.contracts.allocator import Policy
 from retinue_core.contracts.rota import Absence, Attendance, Holiday, Rota
+from retinue_core.curriculum_copy import curriculum_in
 from retinue_core.settings import Settings
 from retinue_core.vocabulary import AssignmentKind
 
@@ -31,7 +32,9 @@ class Day:
     def __init__(self, session: Session, settings: Settings, today: date) -> None:
         stored = terms(session)
         self.today, self.revision = today, stored.revision
-        self.programme = Programme(settings, Policy.model_validate(stored.policy), recent_patients(session, today))
+        self.programme = Programme(
+            settings, Policy.model_validate(stored.policy), recent_patients(session, today), curriculum_in(session)
+        )
         self.holidays = [Holiday.model_validate(holiday) for holiday in stored.holidays]
         self.places: dict[str, Place] = {}
         enrolled = (
@@ -65,7 +68,13 @@ class Day:
         for name, progress, share in connection.execute(_RESIDENTS, {"residents": resident_ids}).all():
             place = self.places[name]
             roster[name] = Standing(
-                name, self.today, place.months, read_progress(progress), place.absence, place.site, fair_share=share
+                name,
+                self.today,
+                place.months,
+                read_progress(progress, self.programme.curriculum),
+                place.absence,
+                place.site,
+                fair_share=share,
             )
         for name, *counts in connection.execute(_TODAY, {"day": self.today, "residents": resident_ids}).all():
             standing = roster[name]

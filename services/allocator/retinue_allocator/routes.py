@@ -13,7 +13,7 @@ from retinue_allocator.roster import terms
 from retinue_allocator.simulation.own_history import trial
 from retinue_allocator.tables import Round
 from retinue_core.contracts import rota
-from retinue_core.contracts.allocator import Decision, EmptyShelf, EmptyShelves, Outlook, Policy
+from retinue_core.contracts.allocator import Decision, EmptyShelf, EmptyShelves, Outlook, Pace, Paces, Policy
 from retinue_core.contracts.simulation import Trial
 from retinue_core.vocabulary import AssignmentKind
 
@@ -42,6 +42,13 @@ def router(allocator: Allocator) -> APIRouter:
     def get_outlook() -> Outlook:
         with database.reading() as session:
             return outlook(session, allocator.today(session), allocator.roster.shelves(session))
+
+    @routes.get("/paces")
+    def list_paces() -> Paces:
+        with database.reading() as session:
+            day = allocator.today(session)
+            paces = [Pace.model_validate(one, from_attributes=True) for one in day.standings(session, day.recent)]
+        return Paces(residents=paces, catch_up_months=day.programme.catch_up_months)
 
     @routes.get("/policy")
     def get_policy() -> Policy:

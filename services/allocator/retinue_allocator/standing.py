@@ -10,7 +10,7 @@ from statistics import fmean
 from retinue_allocator.expert_system import Slots
 from retinue_allocator.learning import STARTING_ABILITY, Exposure, chance
 from retinue_core.contracts.rota import Absence
-from retinue_core.curriculum import CONDITIONS, GRADED
+from retinue_core.curriculum import PAPERS, Curriculum
 from retinue_core.vocabulary import AssignmentKind, Level
 
 NEVER = 9999
@@ -24,18 +24,19 @@ class Progress:
     """A resident's exposures, by condition."""
 
     exposures: Mapping[str, Exposure]
+    curriculum: Curriculum = PAPERS
 
     def __getitem__(self, code: str) -> Exposure:
         return self.exposures.get(code, _UNSEEN)
 
     def changed(self, code: str, exposure: Exposure) -> "Progress":
-        return Progress({**self.exposures, code: exposure})
+        return Progress({**self.exposures, code: exposure}, self.curriculum)
 
     @cached_property
     def by_topic(self) -> Counter[str | None]:
         seen: Counter[str | None] = Counter()
         for code, exposure in self.exposures.items():
-            seen[CONDITIONS[code].topic] += exposure.seen
+            seen[self.curriculum[code].topic] += exposure.seen
         return seen
 
     @cached_property
@@ -49,7 +50,7 @@ class Progress:
 
     @cached_property
     def lacking(self) -> int:
-        return sum(self[code].lacking for code in GRADED)
+        return sum(self[code].lacking for code in self.curriculum.graded)
 
     @cached_property
     def usual_ability(self) -> float:
@@ -63,7 +64,7 @@ class Progress:
     @cached_property
     def last_topic(self) -> str | None:
         latest = max(self.exposures, key=lambda code: (self[code].last_seen or date.min, code), default=None)
-        return CONDITIONS[latest].topic if latest else None
+        return self.curriculum[latest].topic if latest else None
 
     @cached_property
     def look_alike_seen(self) -> dict[str, date]:
@@ -105,7 +106,7 @@ class Standing:
         self.graded_today += level is not None
 
     def slots(self, code: str) -> Slots:
-        progress, condition = self.progress, CONDITIONS[code]
+        progress, condition = self.progress, self.progress.curriculum[code]
         exposure = progress[code]
         return {
             "present": self.absence is None and self.months >= 0,
@@ -130,6 +131,6 @@ class Standing:
         progress, other_seen = self.progress, self.progress.look_alike_seen.get(code)
         return self.slots(code) | {
             "real_share": round(100 * progress.real_share),
-            "same_topic": CONDITIONS[code].topic == progress.last_topic,
+            "same_topic": progress.curriculum[code].topic == progress.last_topic,
             "look_alike": other_seen is not None and (self.day - other_seen).days <= CONTRAST_DAYS,
         }

@@ -6,12 +6,13 @@ from typing import Any
 from sqlalchemy import JSON, ForeignKey, Index
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
+from retinue_core.curriculum_copy import curriculum_table
 from retinue_core.outbox import service_registry
 from retinue_core.vocabulary import AssignmentKind, Level
 
 
 class Base(DeclarativeBase):
-    registry = service_registry()
+    registry = service_registry(curriculum_table)
 
 
 class Resident(Base):

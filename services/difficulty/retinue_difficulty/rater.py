@@ -14,20 +14,24 @@ from retinue_difficulty.equations import (
     normalised,
     probability_difficulty,
 )
+from retinue_difficulty.few_shot import Suggester
+from retinue_difficulty.unfamiliar import is_unfamiliar
 from retinue_imaging.fingerprint import find_twin
 
 
-def rate(bundle: Bundle, reading: Reading) -> Rating:
+def rate(bundle: Bundle, reading: Reading, suggester: Suggester | None = None) -> Rating:
     """A difficulty for every condition: how hard the case is if that is what it turns out to be."""
     manifest = bundle.manifest
     twin = find_twin(bundle.trained_on.fingerprints, reading.fingerprint)
+    probabilities = np.array([reading.probabilities[code] for code in manifest.conditions], np.float32)
+    embedding = np.array(reading.embedding, np.float32)
+    distances, labels = neighbourhood(bundle.references, embedding)
     if twin is None:
-        probabilities = np.array([reading.probabilities[code] for code in manifest.conditions], np.float32)
-        neighbours = neighbourhood(bundle.references, np.array(reading.embedding, np.float32))
-        values = difficulties(manifest, probabilities, *neighbours)
+        values = difficulties(manifest, probabilities, distances, labels)
     else:
         values = bundle.trained_on.difficulties[twin].tolist()
-    rating = Rating(reading=reading)
+    rating = Rating(reading=reading, suggestions=suggester(embedding) if suggester else [])
+    rating.unfamiliar = is_unfamiliar(bundle, probabilities, distances)
     rating.reading.ClearField("embedding")
     rating.reading.ClearField("fingerprint")
     for code, value in zip(manifest.conditions, values, strict=True):

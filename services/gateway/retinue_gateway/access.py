@@ -9,12 +9,14 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from retinue_core.errors import NotAllowed, NotSignedIn
-from retinue_core.vocabulary import Role
-from retinue_gateway.accounts import credentials
+from retinue_core.vocabulary import TEACHERS, Role
+from retinue_gateway.accounts import credentials, vouched
 from retinue_gateway.clinic import TheClinic
 
 COOKIE = "retinue_session"
 CSRF_HEADER = "X-CSRF-Token"
+# On what a live page fetches by itself, which must not keep its session awake.
+BACKGROUND_HEADER = "X-Retinue-Background"
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,9 @@ def allow(*roles: Role) -> Callable[..., Caller]:
         bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
     ) -> Caller:
         secret = bearer.credentials if bearer else request.cookies.get(COOKIE)
+        if bearer and request.app.state.provider and bearer.credentials.count(".") == 2:
+            machine = vouched.machine(clinic, request.app.state.provider.machine(bearer.credentials))
+            return _permitted(Caller(machine.id, machine.username, machine.name, machine.role, "", ""), roles)
         credential = credentials.find(clinic, secret) if secret else None
         if credential is None:
             raise NotSignedIn("Sign in, or send a token as 'Authorization: Bearer TOKEN'.")
@@ -45,23 +50,29 @@ def allow(*roles: Role) -> Callable[..., Caller]:
         person = credential.person
         known = Caller(person.id, person.username, person.name, person.role, credential.id, csrf_token)
         request.state.caller = known  # An error page still shows their menu.
-        if person.role not in roles:
-            raise NotAllowed(f"This is not open to the {person.role} role.")
-        return known
+        opens_a_page = not request.url.path.startswith("/api/") and BACKGROUND_HEADER not in request.headers
+        if not bearer and (opens_a_page or request.method not in ("GET", "HEAD")):
+            credentials.note_activity(clinic, credential)
+        return _permitted(known, roles)
 
     return caller
 
 
-_TEACHERS = (Role.ATTENDING, Role.DIRECTOR)
-_STAFF = (*_TEACHERS, Role.TECHNICIAN)
+def _permitted(caller: Caller, roles: tuple[Role, ...]) -> Caller:
+    if caller.role not in roles:
+        raise NotAllowed(f"This is not open to the {caller.role} role.")
+    return caller
+
+
+_STAFF = (*TEACHERS, Role.TECHNICIAN)
 
 Anyone = Annotated[Caller, Depends(allow(*Role))]
 AnyPerson = Annotated[Caller, Depends(allow(*_STAFF, Role.RESIDENT, Role.ADMINISTRATOR))]
 Sender = Annotated[Caller, Depends(allow(*_STAFF, Role.PACS))]
 Staff = Annotated[Caller, Depends(allow(*_STAFF))]
-Teacher = Annotated[Caller, Depends(allow(*_TEACHERS))]
-Clinician = Annotated[Caller, Depends(allow(*_TEACHERS, Role.RESIDENT))]
+Teacher = Annotated[Caller, Depends(allow(*TEACHERS))]
+Clinician = Annotated[Caller, Depends(allow(*TEACHERS, Role.RESIDENT))]
 Resident = Annotated[Caller, Depends(allow(Role.RESIDENT))]
 Director = Annotated[Caller, Depends(allow(Role.DIRECTOR))]
-RosterKeeper = Annotated[Caller, Depends(allow(*_TEACHERS, Role.ADMINISTRATOR))]
+RosterKeeper = Annotated[Caller, Depends(allow(*TEACHERS, Role.ADMINISTRATOR))]
 Administrator = Annotated[Caller, Depends(allow(Role.ADMINISTRATOR))]

@@ -19,3 +19,11 @@ async def _page(
 
 
 ThePage = Annotated[Page, Depends(_page)]
+
+
+async def _offset(offset: Annotated[int, Query(ge=0, le=10**9)] = 0) -> Page:
+    return Page(24, offset)
+
+
+# For a web page, whose length is fixed.
+TheOffset = Annotated[Page, Depends(_offset)]

@@ -9,12 +9,13 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from retinue_core.columns import new_id, word_column
 from retinue_core.curriculum import NORMAL
+from retinue_core.curriculum_copy import curriculum_table
 from retinue_core.outbox import service_registry
 from retinue_core.vocabulary import Eye, Level, Role
 
 
 class Base(DeclarativeBase):
-    registry = service_registry()
+    registry = service_registry(curriculum_table)
 
 
 class Person(Base):
@@ -25,11 +26,27 @@ class Person(Base):
     username: Mapped[str] = mapped_column(unique=True)
     name: Mapped[str]
     role: Mapped[Role]
-    # None for a machine, which only ever has tokens.
+    # None for a machine, and for a person who signs in by OIDC or has yet to accept their invitation.
     password_hash: Mapped[str | None]
+    machine: Mapped[bool] = mapped_column(default=False)
+    # The OIDC provider's name for them.
+    subject: Mapped[str | None] = mapped_column(index=True, unique=True)
     active: Mapped[bool] = mapped_column(default=True)
     started_on: Mapped[date]
     away_until: Mapped[date | None]
+    # Who marks a resident's virtual cases, and who marks for a teacher who is away.
+    supervisor_id: Mapped[str | None]
+    cover_id: Mapped[str | None]
+
+
+class Invitation(Base):
+    """A link with which a person sets their own password, once."""
+
+    __tablename__ = "invitations"
+
+    person_id: Mapped[str] = mapped_column(ForeignKey("people.id"), primary_key=True)
+    digest: Mapped[str] = mapped_column(unique=True)
+    expires_at: Mapped[datetime]
 
 
 class Credential(Base):
@@ -42,6 +59,8 @@ class Credential(Base):
     person_id: Mapped[str] = mapped_column(ForeignKey("people.id"), index=True)
     created_at: Mapped[datetime]
     expires_at: Mapped[datetime | None]
+    # When its browser was last used. None for one that no browser has used, which never locks.
+    active_at: Mapped[datetime | None]
 
     person: Mapped[Person] = relationship(lazy="joined")
 
@@ -60,9 +79,10 @@ class SignInAttempt(Base):
 
 class AuditEntry(Base):
     __tablename__ = "audit"
+    __table_args__ = (Index(None, "actor", "at"), Index(None, "action", "at"))
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    at: Mapped[datetime]
+    at: Mapped[datetime] = mapped_column(index=True)
     actor: Mapped[str]
     action: Mapped[str]
     subjects: Mapped[list[str]]
@@ -126,7 +146,11 @@ class Case(Base):
     """A visit: one patient's photographs of one day."""
 
     __tablename__ = "cases"
-    __table_args__ = (Index(None, "status", "day"), Index(None, "purged", "received_at"))
+    __table_args__ = (
+        Index(None, "status", "day", "camera", "proposed", "condition"),
+        Index(None, "purged", "received_at"),
+        Index(None, "empty", "received_at", "day", "status"),
+    )
 
     id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
     # A pseudonym of the patient (or else the study) and the day.
@@ -135,11 +159,16 @@ class Case(Base):
     received_at: Mapped[datetime]
     site: Mapped[str] = mapped_column(default="")
     photographs_revision: Mapped[int] = mapped_column(default=0)
+    # Of the photographs that its infant's findings are of. None if it has never had an infant's.
+    infant_revision: Mapped[int | None]
+    # Of its first upload, which its assignment continues.
+    trace: Mapped[str | None]
     # All its photographs are held or removed, so it is shown nowhere.
     empty: Mapped[bool] = mapped_column(default=False)
 
     patient_id: Mapped[str | None]
     patient_name: Mapped[str | None]
+    issuer: Mapped[str] = mapped_column(default="")
     purged: Mapped[bool] = mapped_column(default=False)
 
     # Counts the attending's decisions.
@@ -151,6 +180,8 @@ class Case(Base):
     eyes: Mapped[dict[str, Any]] = mapped_column(default=dict)
     level: Mapped[Level | None]
     severity: Mapped[str | None]
+    earlier_ruling: Mapped[dict[str, Any] | None]
+    validated_by: Mapped[str | None]
     # What the attending was offered, and the camera that it was read from.
     proposed: Mapped[str | None]
     camera: Mapped[str | None]
@@ -165,6 +196,7 @@ class Case(Base):
     )
     assignments: Mapped[list[Assignment]] = relationship(lazy="selectin")
     library_case: Mapped["LibraryCase | None"] = relationship(lazy="selectin")
+    infant_eyes: Mapped[list["InfantEye"]] = relationship(lazy="selectin", viewonly=True)
 
     @property
     def photographs(self) -> list[Photograph]:
@@ -189,6 +221,23 @@ class Case(Base):
         return sorted({code for codes in self.eyes.values() for code in codes} - {self.condition, NORMAL})
 
 
+class InfantEye(Base):
+    """One eye of an infant's visit: what was found, and the doctor's word on it."""
+
+    __tablename__ = "infant_eyes"
+
+    case_id: Mapped[str] = mapped_column(ForeignKey("cases.id"), primary_key=True)
+    eye: Mapped[Eye] = mapped_column(primary_key=True)
+    findings: Mapped[dict[str, Any]] = mapped_column(deferred=True)
+    # Of views that came after the review. They wait, since the doctor's points belong to the earlier panorama.
+    newer_findings: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
+    review: Mapped[dict[str, Any] | None]
+    revision: Mapped[int] = mapped_column(default=0)
+    # What follows from the above, for the queue.
+    lesions: Mapped[int]
+    urgent: Mapped[bool]
+
+
 class LibraryPhotograph(Base):
     __tablename__ = "library_photographs"
 
@@ -201,7 +250,7 @@ class LibraryPhotograph(Base):
 
 class LibraryCase(Base):
     __tablename__ = "library_cases"
-    __table_args__ = (Index(None, "withdrawn", "condition"),)
+    __table_args__ = (Index(None, "withdrawn", "condition", "id"),)
 
     id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
     revision: Mapped[int] = mapped_column(default=0)
@@ -220,6 +269,64 @@ class LibraryCase(Base):
     photographs: Mapped[list[LibraryPhotograph]] = relationship(
         order_by=LibraryPhotograph.id, cascade="all, delete-orphan", lazy="selectin"
     )
+
+
+class Card(Base):
+    """A resident's memory of one library case, as FSRS reckons it."""
+
+    __tablename__ = "cards"
+    __table_args__ = (Index(None, "resident_id", "due"),)
+
+    resident_id: Mapped[str] = mapped_column(ForeignKey("people.id"), primary_key=True)
+    library_case_id: Mapped[str] = mapped_column(ForeignKey("library_cases.id"), primary_key=True)
+    due: Mapped[datetime]
+    memory: Mapped[dict[str, Any]]
+
+
+class QuestionnaireReturn(Base):
+    """That a resident has answered for a quarter, and not what."""
+
+    __tablename__ = "questionnaire_returns"
+
+    resident_id: Mapped[str] = mapped_column(ForeignKey("people.id"), primary_key=True)
+    quarter: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+
+
+class QuestionnaireTotal(Base):
+    """A quarter's answers, added up as they come, so that no row is one resident's."""
+
+    __tablename__ = "questionnaire_totals"
+
+    quarter: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    # For each statement, how many gave it 1 to 5.
+    ratings: Mapped[dict[str, Any]]
+    # In alphabetical order.
+    comments: Mapped[list[str]]
+
+
+class Tombstone(Base):
+    """The pseudonym of an erased patient or photograph, so that a resend is not kept."""
+
+    __tablename__ = "tombstones"
+
+    pseudonym: Mapped[str] = mapped_column(primary_key=True)
+    day: Mapped[date]
+
+
+class Issuer(Base):
+    """Each issuer of patient IDs that has been seen, so that an erasure needs only the ID."""
+
+    __tablename__ = "issuers"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+
+
+class Doomed(Base):
+    """An object, or a folder of them, that is to be deleted. It is noted first, so that a crash leaves none behind."""
+
+    __tablename__ = "doomed"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
 
 
 class Discard(Base):

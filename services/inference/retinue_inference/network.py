@@ -1,6 +1,4 @@
-"""The bundle's network, run in this process."""
-
-import numpy as np
+"""The bundle's network, and what is made of its outputs."""
 
 from retinue_core.bundle import NETWORK, Bundle, Vector, differential
 from retinue_core.events import Reading
@@ -8,19 +6,18 @@ from retinue_imaging.fingerprint import fingerprint
 from retinue_imaging.fundus import equalised, like_the_training_set
 from retinue_imaging.layers import heat_map
 from retinue_imaging.pixels import Pixels
-from retinue_imaging.runtime import open_network
+from retinue_imaging.runtime import Runtime, open_network
 
 OUTPUTS = ["logits", "embedding", "maps"]
 
 
 class Network:
-    def __init__(self, bundle: Bundle, threads: int = 0) -> None:
-        self._bundle, self._session = bundle, open_network(bundle.folder / NETWORK, threads)
+    def __init__(self, bundle: Bundle, runtime: Runtime = open_network) -> None:
+        self._bundle, self._forward = bundle, runtime(bundle.folder / NETWORK)
 
     def outputs(self, fundus: Pixels) -> list[Vector]:
         """Of a cropped fundus. Several threads may call at once."""
-        batch = equalised(like_the_training_set(fundus), self._bundle.manifest.input_side)[np.newaxis]
-        return [output[0] for output in self._session.run(OUTPUTS, {"photographs": batch})]
+        return self._forward(equalised(like_the_training_set(fundus), self._bundle.manifest.input_side))
 
     def read(self, fundus: Pixels) -> Reading:
         manifest = self._bundle.manifest

@@ -4,19 +4,21 @@ import threading
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from retinue_core.bundle import Bundle
 from retinue_core.database import Database
+from retinue_core.errors import Conflict
 from retinue_core.events import CaseDiagnosed, CaseReceived, LibraryChanged, Photograph, Reading
 from retinue_core.objects import Objects, fundus_key
 from retinue_core.outbox import outdated_copy, publish
 from retinue_core.promotions import Promotions
 from retinue_imaging.fundus import WORKING_SIDE
 from retinue_imaging.raster import decode_raster
+from retinue_imaging.runtime import Runtime
 from retinue_inference.network import Network
 from retinue_inference.tables import Case
 
@@ -25,9 +27,9 @@ REREADING_SECONDS = 2
 
 
 class Reader:
-    def __init__(self, database: Database, objects: Objects, models: Promotions) -> None:
+    def __init__(self, database: Database, objects: Objects, models: Promotions, runtime: Runtime) -> None:
         self._database, self._objects, self._models = database, objects, models
-        self._loading, self._load = threading.Lock(), lru_cache(1)(Network)
+        self._loading, self._load = threading.Lock(), lru_cache(1)(partial(Network, runtime=runtime))
         self._followed: Bundle | None = None
 
     def photographs_changed(self, event: CaseReceived | LibraryChanged) -> None:
@@ -36,15 +38,20 @@ class Reader:
         if known and known.revision >= event.revision:
             return
         bundle, earlier = self._models.current(), CaseDiagnosed.FromString(known.diagnosed if known else b"")
-        readings = None
-        if [reading.photograph for reading in earlier.readings] != list(event.photographs):
-            kept = {one.photograph.id: one for one in earlier.readings if earlier.model == bundle.manifest.version}
-            readings = [kept.get(one.id) or self._read(bundle, one) for one in event.photographs]
+        readings = list(earlier.readings)
+        if changed := [reading.photograph for reading in readings] != list(event.photographs):
+            readings = self._read(
+                bundle, event.photographs, readings if earlier.model == bundle.manifest.version else []
+            )
         with self._database.writing() as session:
             if case := outdated_copy(session, Case, event):
                 case.in_library, case.diagnosed = isinstance(event, LibraryChanged), case.diagnosed or b""
-                if readings is not None:
+                if changed:
                     _announce(session, case, bundle, readings)
+                elif CaseDiagnosed.FromString(case.diagnosed).readings != earlier.readings:
+                    raise Conflict("Another replica read the case meanwhile.")
+        if changed and not readings:  # Perhaps erased.
+            self._database.scrub()
         if bundle is not self._models.current():
             self._followed = None
 
@@ -64,10 +71,8 @@ class Reader:
                 self._read_again(bundle, case)
 
     def _read_again(self, bundle: Bundle, known: Case) -> None:
-        earlier, readings = CaseDiagnosed.FromString(known.diagnosed), []
-        for reading in earlier.readings:
-            with suppress(FileNotFoundError):  # Replaced since, and its event is on the way.
-                readings.append(self._read(bundle, reading.photograph))
+        earlier = CaseDiagnosed.FromString(known.diagnosed)
+        readings = self._read(bundle, [reading.photograph for reading in earlier.readings])
         with self._database.writing() as session:
             case = session.get_one(Case, known.id)
             if case.diagnosed == known.diagnosed:
@@ -79,10 +84,16 @@ class Reader:
         with self._loading:
             return self._load(bundle)
 
-    def _read(self, bundle: Bundle, photograph: Photograph) -> Reading:
-        reading = self._network(bundle).read(decode_raster(self._objects.get(fundus_key(photograph.id)), WORKING_SIDE))
-        reading.photograph.CopyFrom(photograph)
-        return reading
+    def _read(self, bundle: Bundle, photographs: Iterable[Photograph], kept: Iterable[Reading] = ()) -> list[Reading]:
+        known, readings = {reading.photograph.id: reading for reading in kept}, []
+        for photograph in photographs:
+            with suppress(FileNotFoundError):  # Replaced or erased since, and its event is on the way.
+                reading = known.get(photograph.id) or self._network(bundle).read(
+                    decode_raster(self._objects.get(fundus_key(photograph.id)), WORKING_SIDE)
+                )
+                reading.photograph.CopyFrom(photograph)
+                readings.append(reading)
+        return readings
 
 
 def _announce(session: Session, case: Case, bundle: Bundle, readings: Iterable[Reading]) -> None:

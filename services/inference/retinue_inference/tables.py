@@ -22,3 +22,12 @@ class Case(Base):
     diagnosed: Mapped[bytes]
     encoder: Mapped[str] = mapped_column(default="")
     in_library: Mapped[bool]
+
+
+class Infant(Base):
+    """An infant's visit that has been examined."""
+
+    __tablename__ = "infants"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    revision: Mapped[int]

@@ -5,12 +5,21 @@ from functools import lru_cache
 from importlib.resources import files
 
 import yaml
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from retinue_core.contracts.portfolio import Box, Checklist, Group, Section, Vocabulary, WrittenChecklist
-from retinue_core.curriculum import CONDITIONS, GRADED
-from retinue_core.errors import NotFound, Refusal
+from retinue_core.contracts.portfolio import (
+    Box,
+    Checklist,
+    ChecklistRevision,
+    Group,
+    Section,
+    Vocabulary,
+    WrittenSection,
+)
+from retinue_core.curriculum import CONDITIONS, GRADED, ROP
+from retinue_core.curriculum_copy import curriculum_in
+from retinue_core.errors import Conflict, NotFound, Refusal
 from retinue_portfolio.tables import ChecklistVersion
 
 TITLES = {
@@ -26,9 +35,10 @@ FROM_THE_PAPER = "DR"
 
 
 def compose(row: ChecklistVersion) -> Checklist:
-    keys: dict[str, list[str]] = {severity: [] for severity in CONDITIONS[row.condition].severities or (TYPICAL,)}
+    severities = CONDITIONS[row.condition].severities if row.condition in CONDITIONS else row.written["severities"]
+    keys: dict[str, list[str]] = {severity: [] for severity in severities or (TYPICAL,)}
     sections, listed = [], set()
-    for section in WrittenChecklist.model_validate(row.written).sections:
+    for section in map(WrittenSection.model_validate, row.written["sections"]):
         boxes = [_box(section.group, label) for label in section.boxes]
         for box, applies in zip(boxes, section.boxes.values(), strict=True):
             if box.id in listed:
@@ -38,7 +48,7 @@ def compose(row: ChecklistVersion) -> Checklist:
                 if severity not in keys:
                     raise Refusal(f"'{severity}' is not a severity of this condition; use {', '.join(keys)} or all.")
                 keys[severity].append(box.id)
-        sections.append(Section(title=section.title or TITLES[section.group], boxes=boxes))
+        sections.append(Section(group=section.group, title=section.title or TITLES[section.group], boxes=boxes))
     if not all(keys.values()):
         raise Refusal("Every severity needs at least one box that applies.")
     return Checklist(condition=row.condition, version=row.version, draft=row.draft, sections=sections, keys=keys)
@@ -51,33 +61,39 @@ def _box(group: Group, label: str) -> Box:
 
 
 def add_defaults(session: Session) -> None:
-    if session.scalar(select(ChecklistVersion).limit(1)):
+    kept = set(session.scalars(select(ChecklistVersion.condition)))
+    if kept >= {*GRADED, ROP}:
         return
     for condition, sections in yaml.safe_load(
         files(__package__).joinpath("checklists.yaml").read_text("utf-8")
     ).items():
-        draft = condition != FROM_THE_PAPER
-        session.add(ChecklistVersion(condition=condition, version=1, draft=draft, written={"sections": sections}))
+        if condition not in kept:
+            draft = condition != FROM_THE_PAPER
+            session.add(ChecklistVersion(condition=condition, version=1, draft=draft, written={"sections": sections}))
 
 
 def latest(session: Session, condition: str) -> ChecklistVersion:
     versions = select(ChecklistVersion).where(ChecklistVersion.condition == condition)
     row = session.scalar(versions.order_by(ChecklistVersion.version.desc()).limit(1))
     if row is None:
-        raise NotFound("Only the curriculum's graded conditions have checklists.")
+        raise NotFound("That condition has no checklist.")
     return row
 
 
 def all_latest(session: Session) -> list[ChecklistVersion]:
+    """Of the graded conditions."""
     newest = {
         row.condition: row for row in session.scalars(select(ChecklistVersion).order_by(ChecklistVersion.version))
     }
-    return [newest[condition] for condition in GRADED]
+    return [newest[condition] for condition in curriculum_in(session).graded if condition in newest]
 
 
-def revise(session: Session, condition: str, written: WrittenChecklist) -> None:
-    version = latest(session, condition).version + 1
-    row = ChecklistVersion(condition=condition, version=version, draft=False, written=written.model_dump(mode="json"))
+def revise(session: Session, condition: str, revision: ChecklistRevision) -> None:
+    last = session.scalar(select(func.max(ChecklistVersion.version)).filter_by(condition=condition)) or 0
+    if revision.written.follows not in (None, last):
+        raise Conflict(f"Version {last} was published after you opened the checklist. Load it again.")
+    written = revision.written.model_dump(mode="json", include={"sections"}) | {"severities": revision.severities}
+    row = ChecklistVersion(condition=condition, version=last + 1, draft=False, written=written)
     compose(row)
     session.add(row)
 
@@ -94,7 +110,7 @@ def vocabulary(session: Session) -> Vocabulary:
     boxes = sorted(_boxes(all_latest(session)).values(), key=lambda box: box.id)
     return Vocabulary(
         sections=[
-            Section(title=title, boxes=[box for box in boxes if box.id.startswith(f"{group}/")])
+            Section(group=group, title=title, boxes=[box for box in boxes if box.id.startswith(f"{group}/")])
             for group, title in TITLES.items()
         ]
     )

@@ -536,3 +536,28 @@ C25:
       B-scan ultrasound: []
       Cataract surgery: []
       YAG capsulotomy: []
+
+ROP:
+  - group: signs
+    boxes:
+      Avascular peripheral retina: all
+      Demarcation line or ridge: all
+      Extraretinal fibrovascular proliferation: []
+      Disease in zone I: []
+      Dilated and tortuous posterior vessels: [type 1]
+      Preretinal hemorrhage: []
+      Tractional retinal detachment: []
+  - group: differential
+    boxes:
+      Familial exudative vitreoretinopathy: all
+      Incontinentia pigmenti: all
+      Norrie disease: []
+  - group: management
+    boxes:
+      Check gestational age and birth weight: all
+      Examine again in one to two weeks: [mild]
+      Examine again within a week: [type 2]
+      Treat within 72 hours: [type 1]
+      Laser to the avascular retina: [type 1]
+      Intravitreal anti-VEGF: [type 1]
+      Follow until the retina is vascularised: all

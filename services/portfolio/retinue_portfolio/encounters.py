@@ -1,35 +1,18 @@
 """Finding encounters, and showing them."""
 
-from sqlalchemy import ColumnElement, Select, select
-from sqlalchemy.orm import Session, contains_eager
+from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy.orm import Session, joinedload
 
 from retinue_core.contracts import portfolio as views
-from retinue_core.contracts.portfolio import Answer, State
-from retinue_core.curriculum import GRADED
+from retinue_core.contracts.portfolio import Answer, Draft, EncounterQuery, State
 from retinue_core.errors import NotFound
 from retinue_core.grading import shows_competence
-from retinue_portfolio.tables import Case, Encounter, Mark
-
-_answered = Encounter.answered_on.is_not(None)
-_marks = select(Mark.id).where(Mark.encounter_id == Encounter.id, Mark.condition == Case.condition)
-_settled = _marks.exists() & Encounter.remarking_reason.is_(None)
-
-IN_STATE: dict[State, ColumnElement[bool]] = {
-    State.OPEN: ~_answered,
-    State.SEEN: _answered & Case.condition.not_in(GRADED),
-    State.MARKED: _answered & _settled,
-    State.TO_MARK: _answered & Case.condition.in_(GRADED) & ~_settled,
-}
+from retinue_portfolio.tables import Encounter, Mark
 
 
 def standing() -> Select[Encounter]:
     """The encounters whose case is in teaching: its diagnosis has arrived, and it is not dismissed or given up."""
-    return (
-        select(Encounter)
-        .join(Encounter.case)
-        .options(contains_eager(Encounter.case))
-        .where(Case.condition.is_not(None), Encounter.release.is_(None))
-    )
+    return select(Encounter).options(joinedload(Encounter.case)).where(Encounter.state.is_not(None))
 
 
 def find(session: Session, encounter_id: str) -> Encounter:
@@ -39,12 +22,24 @@ def find(session: Session, encounter_id: str) -> Encounter:
     return encounter
 
 
-def state_of(encounter: Encounter) -> State:
-    if encounter.answered_on is None:
-        return State.OPEN
-    if encounter.case.condition not in GRADED:
-        return State.SEEN
-    return State.MARKED if encounter.mark and encounter.remarking_reason is None else State.TO_MARK
+def search(session: Session, query: EncounterQuery) -> views.Encounters:
+    oldest_first = Encounter.answered_on, Encounter.id
+    order = oldest_first if query.longest_waiting_first else (Encounter.day.desc(), Encounter.id)
+    found = standing().where(*_matching(query)).order_by(*order).limit(query.limit).offset(query.offset)
+    return views.Encounters(encounters=[view(row) for row in session.scalars(found)])
+
+
+def count(session: Session, query: EncounterQuery) -> int:
+    return session.scalar(select(func.count()).where(Encounter.state.is_not(None), *_matching(query))) or 0
+
+
+def _matching(query: EncounterQuery) -> list[ColumnElement[bool]]:
+    equal = (Encounter.resident_id, query.resident_id), (Encounter.state, query.state)
+    among = (Encounter.marker_id, query.marker_ids), (Encounter.case_id, query.case_ids)
+    return [
+        *(column == value for column, value in equal if value),
+        *(column.in_(values) for column, values in among if values is not None),
+    ]
 
 
 def view(encounter: Encounter, sheet: views.Sheet | None = None) -> views.Encounter:
@@ -55,13 +50,15 @@ def view(encounter: Encounter, sheet: views.Sheet | None = None) -> views.Encoun
         case_id=encounter.case_id,
         kind=encounter.kind,
         day=encounter.day,
-        state=state_of(encounter),
+        state=State(str(encounter.state)),
         reason=encounter.reason,
         condition=str(case.condition),
         also_seen=case.also_seen,
         level=case.level,
         diagnosis_revision=case.revision,
+        draft=Draft.model_validate(encounter.draft) if encounter.draft else None,
         answer=Answer.model_validate(encounter.answer) if encounter.answer else None,
+        marker_id=encounter.marker_id or None,
         remarking_reason=encounter.remarking_reason,
         mark=_mark_view(mark) if mark else None,
         sheet=sheet,

@@ -4,44 +4,59 @@ from fastapi import APIRouter
 
 from retinue_core.clock import Clock
 from retinue_core.contracts import portfolio as views
-from retinue_core.contracts.portfolio import Answer, RemarkingRequest, SignedMarking, State, WrittenChecklist
+from retinue_core.contracts.portfolio import EncounterQuery, RemarkingRequest, SignedMarking
 from retinue_core.database import Database
 from retinue_core.errors import Conflict
-from retinue_portfolio import checklists, encounters, marking, releases
-from retinue_portfolio.tables import Encounter
-from retinue_portfolio.teaching_files import portfolio
+from retinue_portfolio import checklists, cohort, encounters, marking, releases, teaching_files
+from retinue_portfolio.filing import refile
 
 
 def router(database: Database, clock: Clock) -> APIRouter:
     routes = APIRouter()
 
-    @routes.get("/encounters")
-    def list_encounters(
-        limit: int, offset: int = 0, resident_id: str | None = None, state: State | None = None
-    ) -> views.Encounters:
-        query = encounters.standing().order_by(Encounter.day.desc(), Encounter.id).limit(limit).offset(offset)
-        if resident_id:
-            query = query.where(Encounter.resident_id == resident_id)
-        if state:
-            query = query.where(encounters.IN_STATE[state])
+    @routes.post("/encounters/search")
+    def list_encounters(query: EncounterQuery) -> views.Encounters:
         with database.reading() as session:
-            return views.Encounters(encounters=[encounters.view(row) for row in session.scalars(query)])
+            return encounters.search(session, query)
+
+    @routes.post("/encounters/count")
+    def count_encounters(query: EncounterQuery) -> views.Count:
+        with database.reading() as session:
+            return views.Count(count=encounters.count(session, query))
 
     @routes.get("/encounters/{encounter_id}")
-    def get_encounter(encounter_id: str) -> views.Encounter:
+    def get_encounter(encounter_id: str, with_sheet: bool = False) -> views.Encounter:
         with database.reading() as session:
             encounter = encounters.find(session, encounter_id)
-            return encounters.view(encounter, marking.sheet(session, encounter))
+            return encounters.view(encounter, marking.sheet(session, encounter) if with_sheet else None)
+
+    @routes.post("/encounters/{encounter_id}/draft")
+    def save_draft(encounter_id: str, body: views.Draft) -> None:
+        with database.writing() as session:
+            encounter = encounters.find(session, encounter_id)
+            if encounter.answer:
+                raise Conflict("This case has been answered, and an answer is final.")
+            encounter.draft = body.model_dump()
 
     @routes.post("/encounters/{encounter_id}/answer")
-    def answer(encounter_id: str, body: Answer) -> None:
+    def answer(encounter_id: str, body: views.AddressedAnswer) -> None:
         with database.writing() as session:
             marking.commit_answer(session, encounters.find(session, encounter_id), body, clock.today())
+
+    @routes.post("/encounters/{encounter_id}/marker")
+    def name_marker(encounter_id: str, body: views.Marker) -> None:
+        with database.writing() as session:
+            encounters.find(session, encounter_id).marker_id = body.marker_id
 
     @routes.post("/encounters/{encounter_id}/mark")
     def mark(encounter_id: str, body: SignedMarking) -> None:
         with database.writing() as session:
             marking.record_mark(session, encounters.find(session, encounter_id), body, clock.now())
+
+    @routes.post("/encounters/{encounter_id}/preview")
+    def preview_mark(encounter_id: str, body: views.Marking) -> views.Preview:
+        with database.reading() as session:
+            return marking.preview(session, encounters.find(session, encounter_id), body)
 
     @routes.post("/encounters/{encounter_id}/remarking")
     def ask_for_remarking(encounter_id: str, body: RemarkingRequest) -> None:
@@ -50,6 +65,7 @@ def router(database: Database, clock: Clock) -> APIRouter:
             if encounter.mark is None:
                 raise Conflict("Only a marked answer can be marked again.")
             encounter.remarking_reason = body.reason
+            refile(session, encounter)
 
     @routes.post("/encounters/{encounter_id}/release")
     def release(encounter_id: str, body: views.Release) -> None:
@@ -64,8 +80,22 @@ def router(database: Database, clock: Clock) -> APIRouter:
     @routes.get("/residents/{resident_id}/portfolio")
     def get_portfolio(resident_id: str) -> views.Portfolio:
         with database.reading() as session:
-            theirs = session.scalars(encounters.standing().where(Encounter.resident_id == resident_id))
-            return portfolio(resident_id, theirs, clock.today())
+            return teaching_files.portfolio(session, resident_id, clock.today())
+
+    @routes.get("/case-log")
+    def get_case_log(limit: int, after: str = "", resident_id: str | None = None) -> views.CaseLog:
+        with database.reading() as session:
+            return teaching_files.case_log(session, resident_id, after, limit)
+
+    @routes.post("/cohort")
+    def get_cohort(body: views.Residents) -> views.Cohort:
+        with database.reading() as session:
+            return cohort.cohort(session, body.resident_ids)
+
+    @routes.get("/leniencies")
+    def list_leniencies() -> views.Leniencies:
+        with database.reading() as session:
+            return cohort.leniencies(session)
 
     @routes.get("/vocabulary")
     def vocabulary() -> views.Vocabulary:
@@ -83,7 +113,7 @@ def router(database: Database, clock: Clock) -> APIRouter:
             return checklists.compose(checklists.latest(session, condition))
 
     @routes.post("/checklists/{condition}/versions")
-    def revise_checklist(condition: str, body: WrittenChecklist) -> None:
+    def revise_checklist(condition: str, body: views.ChecklistRevision) -> None:
         with database.writing() as session:
             checklists.revise(session, condition, body)
 

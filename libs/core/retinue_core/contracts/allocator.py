@@ -81,3 +81,16 @@ class Shortage(BaseModel):
 class Outlook(BaseModel):
     forecasts: list[Forecast]
     shortages: list[Shortage]
+
+
+class Pace(BaseModel):
+    resident_id: str
+    months: int
+    fair_share: float
+
+
+class Paces(BaseModel):
+    """Where each resident in the module should be by now."""
+
+    residents: list[Pace]
+    catch_up_months: tuple[int, int, int]

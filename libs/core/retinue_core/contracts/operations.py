@@ -1,6 +1,6 @@
 """What every service tells an administrator."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class ParkedEvent(BaseModel):
@@ -11,6 +11,8 @@ class ParkedEvent(BaseModel):
 
 class ServiceStatus(BaseModel):
     name: str
-    unsent: int
-    retrying: int
-    parked: list[ParkedEvent]
+    reachable: bool = True
+    unsent: int = 0
+    retrying: int = 0
+    parked: list[ParkedEvent] = Field([], description="The first hundred.")
+    parked_in_all: int = 0

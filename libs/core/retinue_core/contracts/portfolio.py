@@ -1,5 +1,6 @@
 """Checklists, encounters and teaching files."""
 
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime
 from enum import StrEnum
 from typing import Annotated
@@ -8,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from retinue_core.contracts.requests import Label, Prose, Request
 from retinue_core.curriculum import ConditionCode
+from retinue_core.grading import CASES_GOAL
 from retinue_core.vocabulary import AssignmentKind, Level
 
 BoxIds = Annotated[list[Label], Field(max_length=1000)]
@@ -28,6 +30,7 @@ class Box(BaseModel):
 
 
 class Section(BaseModel):
+    group: Group
     title: str
     boxes: list[Box]
 
@@ -65,12 +68,33 @@ class WrittenSection(Request):
 
 class WrittenChecklist(Request):
     sections: Annotated[list[WrittenSection], Field(min_length=1, max_length=10)]
+    follows: int | None = Field(None, description="The version that it was edited from, so none is overwritten unseen.")
 
 
-class Answer(Request):
-    condition: ConditionCode
+class ChecklistRevision(BaseModel):
+    written: WrittenChecklist
+    severities: tuple[str, ...]
+
+
+class Draft(Request):
+    """An answer so far."""
+
+    condition: ConditionCode | None = None
     ticks: BoxIds = Field([], description="Ids from the vocabulary: signs, differentials and management.")
     notes: Prose = ""
+
+
+class Answer(Draft):
+    condition: ConditionCode
+
+
+class Marker(Request):
+    marker_id: Label
+
+
+class AddressedAnswer(BaseModel):
+    answer: Answer
+    marker_id: str
 
 
 class Marking(Request):
@@ -113,7 +137,7 @@ class Releases(BaseModel):
     releases: list[Released]
 
 
-class Mark(BaseModel):
+class Result(BaseModel):
     diagnosis_correct: bool
     points: int
     out_of: int
@@ -121,6 +145,13 @@ class Mark(BaseModel):
     level: Level
     grade: int
     competent: bool
+
+
+class Preview(Result):
+    missed: list[str] = Field(description="The labels of the boxes that apply and were not named.")
+
+
+class Mark(Result):
     checklist_version: int
     checklist_draft: bool
     feedback: str
@@ -144,7 +175,7 @@ class State(StrEnum):
     OPEN = "open"
     TO_MARK = "to-mark"
     MARKED = "marked"
-    # Answered, and outside the 19 conditions, so never graded.
+    # Answered, and outside the curriculum, so never graded.
     SEEN = "seen"
 
 
@@ -160,11 +191,28 @@ class Encounter(BaseModel):
     also_seen: list[str]
     level: Level | None
     diagnosis_revision: int
+    draft: Draft | None
     answer: Answer | None
+    # Who is to mark it, before any cover.
+    marker_id: str | None
     remarking_reason: str | None
     mark: Mark | None
     # Only when one encounter is asked for.
     sheet: Sheet | None = None
+
+
+class EncounterQuery(BaseModel):
+    resident_id: str | None = None
+    state: State | None = None
+    marker_ids: list[str] | None = None
+    case_ids: list[str] | None = None
+    longest_waiting_first: bool = False
+    limit: int = 1000
+    offset: int = 0
+
+
+class Count(BaseModel):
+    count: int
 
 
 class Encounters(BaseModel):
@@ -200,6 +248,22 @@ class Goals(BaseModel):
     competent: int
     out_of: int
 
+    @classmethod
+    def reached(cls, graded: Sequence[str], cases: Mapping[str, int], competent: Collection[str]) -> "Goals":
+        return cls(
+            seen_once=sum(cases.get(code, 0) >= 1 for code in graded),
+            seen_three=sum(cases.get(code, 0) >= CASES_GOAL for code in graded),
+            competent=sum(code in competent for code in graded),
+            out_of=len(graded),
+        )
+
+
+class Month(BaseModel):
+    first_day: date
+    cases: int
+    mean_score: float | None
+    goals: Goals = Field(description="As they stood at its end.")
+
 
 class Portfolio(BaseModel):
     resident_id: str
@@ -207,3 +271,55 @@ class Portfolio(BaseModel):
     files: list[TeachingFile]
     # Conditions outside the curriculum that the resident has seen.
     rare_files: list[TeachingFile]
+    months: list[Month] = Field(description="The last twelve in which they answered a case.")
+
+
+class LogEntry(BaseModel):
+    encounter_id: str
+    resident_id: str
+    day: date
+    kind: AssignmentKind
+    condition: str
+    answer: str
+    level: Level | None
+    score: int | None
+    grade: int | None
+    competent: bool
+    checklist_draft: bool | None
+    marker_id: str | None
+    feedback: str | None
+    suggestion: str | None
+
+
+class CaseLog(BaseModel):
+    entries: list[LogEntry]
+
+
+class Residents(BaseModel):
+    resident_ids: list[str]
+
+
+class CohortMember(BaseModel):
+    resident_id: str
+    goals: Goals
+    cases: dict[str, int] = Field(description="Answered, by condition.")
+    competent: list[str]
+    patients: int = Field(description="How many of the cases were real.")
+    levels: dict[Level, int]
+    mean_score: float | None
+
+
+class Cohort(BaseModel):
+    members: list[CohortMember]
+    rests_on_drafts: bool
+
+
+class Leniency(BaseModel):
+    marker_id: str
+    marks: int
+    mean_score: float
+    above_others: float | None = Field(description="In points of score, against others' marks of the same residents.")
+
+
+class Leniencies(BaseModel):
+    markers: list[Leniency]

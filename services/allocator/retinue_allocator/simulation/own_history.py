@@ -65,5 +65,9 @@ def _own_scenario(allocator: Allocator) -> tuple[Scenario, Policy, list[list[Sim
     opened = [one for one in dates if one in arrivals or settings.is_working_day(one)]
     past = [arrivals[one] for one in opened if one <= day.today]
     days = {one: arrivals[one] if one <= day.today else draw.choice(past) for one in opened}
-    shelved = [make_case(library.kinds[case_id][0], level, draw) for case_id, level in library.levels.items() if level]
+    shelved = [
+        make_case(library.kinds[case_id][0], level, draw)
+        for case_id, level in library.levels.items()
+        if level and library.kinds[case_id][0] in GRADED
+    ]
     return Scenario(settings, days, residents, shelved, day.holidays), day.programme.policy, past

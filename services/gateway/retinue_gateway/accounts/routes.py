@@ -5,16 +5,32 @@ from fastapi import APIRouter, Request, Response
 from retinue_core.errors import NotAllowed, NotSignedIn
 from retinue_core.vocabulary import Role
 from retinue_gateway.access import COOKIE, Administrator, Anyone, AnyPerson, RosterKeeper
-from retinue_gateway.accounts import credentials, passwords, people, schemas
+from retinue_gateway.accounts import credentials, invitations, passwords, people, schemas
 from retinue_gateway.accounts.schemas import PersonView, TokenView
 from retinue_gateway.accounts.sign_in import check_password, sign_in
-from retinue_gateway.clinic import TheClinic
+from retinue_gateway.clinic import Clinic, TheClinic
+from retinue_gateway.tables import Credential
 
 router = APIRouter(prefix="/api/v1", tags=["Accounts"])
 
 
-def _address(request: Request) -> str:
+def address_of(request: Request) -> str:
     return request.client.host if request.client else ""
+
+
+def own_url(request: Request, clinic: Clinic) -> str:
+    return (clinic.settings.public_url or str(request.base_url)).rstrip("/")
+
+
+def begin(request: Request, response: Response, credential: Credential, secret: str) -> schemas.SessionView:
+    response.set_cookie(COOKIE, secret, httponly=True, samesite="lax", secure=request.url.scheme == "https")
+    person = PersonView.model_validate(credential.person)
+    return schemas.SessionView(token=secret, expires_at=credential.expires_at, person=person)
+
+
+def _require_own_page(request: Request) -> None:
+    if request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
+        raise NotAllowed("Sign in from Retinue's own page.")
 
 
 @router.post("/sessions", status_code=201)
@@ -22,12 +38,22 @@ def create_session(
     body: schemas.SignIn, request: Request, response: Response, clinic: TheClinic
 ) -> schemas.SessionView:
     """Sign in."""
-    if request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
-        raise NotAllowed("Sign in from Retinue's own page.")
-    credential, secret = sign_in(clinic, body.username, body.password, _address(request))
-    response.set_cookie(COOKIE, secret, httponly=True, samesite="lax", secure=request.url.scheme == "https")
-    person = PersonView.model_validate(credential.person)
-    return schemas.SessionView(token=secret, expires_at=credential.expires_at, person=person)
+    _require_own_page(request)
+    return begin(request, response, *sign_in(clinic, body.username, body.password, address_of(request)))
+
+
+@router.post("/invitations/acceptance", status_code=201)
+def accept_invitation(
+    body: schemas.Acceptance, request: Request, response: Response, clinic: TheClinic
+) -> schemas.SessionView:
+    """Set a password with a link's secret, and sign in."""
+    _require_own_page(request)
+    return begin(request, response, *invitations.accept(clinic, body.secret, body.password))
+
+
+@router.post("/sessions/current/activity", status_code=204)
+def keep_awake(caller: AnyPerson) -> None:
+    """A browser's session locks when it is idle. This says that someone is there."""
 
 
 @router.delete("/sessions/current", status_code=204)
@@ -46,7 +72,7 @@ def get_me(caller: Anyone, clinic: TheClinic) -> PersonView:
 def change_password(caller: AnyPerson, body: schemas.PasswordChange, request: Request, clinic: TheClinic) -> None:
     """Ends every other session."""
     try:
-        check_password(clinic, caller.username, body.current_password, _address(request))
+        check_password(clinic, caller.username, body.current_password, address_of(request))
     except NotSignedIn as error:
         raise NotAllowed("The current password is wrong.") from error
     people.set_password(clinic, caller.username, caller.id, body.new_password, keep=caller.credential_id)
@@ -58,12 +84,37 @@ def list_people(caller: RosterKeeper, clinic: TheClinic, role: Role | None = Non
 
 
 @router.post("/people", status_code=201)
-def create_person(caller: Administrator, body: schemas.NewPerson, clinic: TheClinic) -> schemas.CreatedPerson:
-    password = body.password or passwords.generate()
+def create_person(
+    caller: Administrator, body: schemas.NewPerson, request: Request, clinic: TheClinic
+) -> schemas.CreatedPerson:
+    password = body.password or (None if body.invite else passwords.generate())
     name = body.name or body.username
     person = people.add(clinic, caller.username, body.username, name, body.role, password, body.started_on)
     return schemas.CreatedPerson(
-        **dict(PersonView.model_validate(person)), password=None if body.password else password
+        **dict(PersonView.model_validate(person)),
+        password=None if body.password else password,
+        link=invite(caller, person.id, request, clinic).link if body.invite else None,
+    )
+
+
+@router.post("/people/{person_id}/invitation", status_code=201)
+def invite(caller: Administrator, person_id: str, request: Request, clinic: TheClinic) -> schemas.InvitationView:
+    """A link that sets the person's password, once, within a week. It also serves for one that is forgotten."""
+    secret, expires_at = invitations.invite(clinic, caller.username, person_id)
+    # After the #, which no proxy's log sees.
+    return schemas.InvitationView(link=f"{own_url(request, clinic)}/invitation#{secret}", expires_at=expires_at)
+
+
+@router.put("/people/{person_id}/supervisor")
+def set_supervisor(caller: RosterKeeper, person_id: str, body: schemas.Supervision, clinic: TheClinic) -> PersonView:
+    return PersonView.model_validate(people.set_supervisor(clinic, caller.username, person_id, body.supervisor_id))
+
+
+@router.put("/people/{person_id}/cover")
+def set_cover(caller: RosterKeeper, person_id: str, body: schemas.Cover, clinic: TheClinic) -> PersonView:
+    """While a teacher is away, the answers that are theirs to mark go to their cover."""
+    return PersonView.model_validate(
+        people.set_cover(clinic, caller.username, person_id, body.away_until, body.cover_id)
     )
 
 

@@ -21,6 +21,8 @@ class PersonView(BaseModel):
     active: bool
     started_on: date
     away_until: date | None
+    supervisor_id: str | None = Field(description="Who marks a resident's virtual cases.")
+    cover_id: str | None = Field(description="Who marks for a teacher who is away.")
 
 
 class People(BaseModel):
@@ -43,6 +45,7 @@ class NewPerson(Request):
     name: Label | None = None
     role: Role
     password: Password | None = Field(None, description="By default, one is generated and returned.")
+    invite: bool = Field(False, description="Give a link with which they set their own password, and no password.")
     started_on: date | None = Field(None, description="A resident's first day in the module. By default, today.")
 
 
@@ -51,7 +54,26 @@ class GeneratedPassword(BaseModel):
 
 
 class CreatedPerson(PersonView, GeneratedPassword):
-    pass
+    link: str | None = None
+
+
+class InvitationView(BaseModel):
+    link: str
+    expires_at: datetime
+
+
+class Acceptance(Request):
+    secret: Password = Field(description="What follows the # in the link.")
+    password: Password
+
+
+class Supervision(Request):
+    supervisor_id: Label | None = None
+
+
+class Cover(Request):
+    away_until: date | None = Field(None, description="The last day away. Leave it out when back.")
+    cover_id: Label | None = Field(None, description="By default, another attending.")
 
 
 class AccountState(Request):

@@ -23,7 +23,7 @@ def sign_in(clinic: Clinic, username: str, password: str, address: str) -> tuple
         if person.password_hash != checked.password_hash:
             raise NotSignedIn("The password has just been changed.")
         clinic.audit(session, person.username, "signed in", address)
-        return credentials.issue(clinic, session, person, timedelta(hours=clinic.settings.session_hours))
+        return credentials.begin_session(clinic, session, person)
 
 
 def check_password(clinic: Clinic, username: str, password: str, address: str) -> Person:

@@ -1,5 +1,6 @@
 """How often attendings correct the model, for each camera. A rise may mean a dirty lens or an unfamiliar camera."""
 
+from collections import Counter, defaultdict
 from datetime import timedelta
 from math import comb
 
@@ -36,6 +37,15 @@ class Cameras(BaseModel):
     cameras: list[Camera]
 
 
+class Proposed(Corrections):
+    condition: str
+    most_often_to: str | None
+
+
+class ByCondition(BaseModel):
+    proposals: list[Proposed] = Field(description=f"Of the last {RECENT_DAYS} days.")
+
+
 def by_camera(clinic: Clinic) -> Cameras:
     lately = clinic.clock.today() - timedelta(RECENT_DAYS)
     is_recent = (Case.day > lately).label("recent")
@@ -58,6 +68,29 @@ def by_camera(clinic: Clinic) -> Cameras:
             usual = Corrections(cases=sum(one.cases for one in others), corrected=sum(one.corrected for one in others))
         cameras.append(Camera(name=name, recent=recent, usual=usual, new=new, rising=has_risen(recent, usual)))
     return Cameras(cameras=cameras)
+
+
+def by_condition(clinic: Clinic) -> ByCondition:
+    pairs = (
+        select(Case.proposed, Case.condition, func.count())
+        .where(Case.status == CaseStatus.VALIDATED, Case.day > clinic.clock.today() - timedelta(RECENT_DAYS))
+        .where(Case.proposed.is_not(None))
+        .group_by(Case.proposed, Case.condition)
+    )
+    found: dict[str, Counter[str]] = defaultdict(Counter)
+    with clinic.database.reading() as session:
+        for proposed, final, count in session.execute(pairs):
+            found[str(proposed)][str(final)] = count
+    proposals = [
+        Proposed(
+            condition=code,
+            cases=finals.total(),
+            corrected=finals.total() - finals.pop(code, 0),
+            most_often_to=max(finals, key=finals.__getitem__, default=None),
+        )
+        for code, finals in found.items()
+    ]
+    return ByCondition(proposals=sorted(proposals, key=lambda one: (-one.corrected, one.condition)))
 
 
 def has_risen(recent: Corrections, usual: Corrections) -> bool:

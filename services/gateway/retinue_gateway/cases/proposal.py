@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from retinue_core.curriculum import CONDITIONS, NORMAL
+from retinue_core.curriculum import NORMAL, Condition
 from retinue_core.errors import Refusal
 from retinue_core.vocabulary import Level
 from retinue_gateway.cases.schemas import Proposal, Rating
@@ -18,7 +18,12 @@ def rated(photographs: Iterable[AnyPhotograph]) -> list[tuple[AnyPhotograph, Rat
 def propose(photographs: Sequence[AnyPhotograph]) -> Proposal | None:
     """A disease in one eye outranks a normal other eye."""
     calls = [_proposal(photograph, rating, rating.conditions[0]) for photograph, rating in rated(photographs)]
-    return max(calls, key=lambda call: (call.condition != NORMAL, call.probability), default=None)
+    proposal = max(calls, key=lambda call: (call.condition != NORMAL, call.probability), default=None)
+    if proposal:
+        ratings = [rating for _, rating in rated(photographs)]
+        proposal.suggestions = list(dict.fromkeys(code for rating in ratings for code in rating.suggestions))
+        proposal.unfamiliar = any(rating.unfamiliar for rating in ratings)
+    return proposal
 
 
 def clearest_view(photographs: Sequence[AnyPhotograph], condition: str) -> Proposal | None:
@@ -31,19 +36,19 @@ def clearest_view(photographs: Sequence[AnyPhotograph], condition: str) -> Propo
     return max(views, key=lambda view: view.probability, default=None)
 
 
-def level_for(photographs: Sequence[AnyPhotograph], condition: str, chosen: Level | None) -> Level | None:
+def level_for(photographs: Sequence[AnyPhotograph], condition: Condition, chosen: Level | None) -> Level | None:
     """None for a condition outside the curriculum, which has no level and no grade."""
-    if not CONDITIONS[condition].graded:
+    if not condition.graded:
         return None
     if chosen:
         return chosen
-    if view := clearest_view(photographs, condition):
+    if view := clearest_view(photographs, condition.code):
         return view.level
-    raise Refusal("No photograph of that eye has been rated, so choose the level.")
+    raise Refusal("The model has not rated that condition in that eye, so choose the level.")
 
 
-def check_severity(condition: str, severity: str | None) -> None:
-    severities = CONDITIONS[condition].severities
+def check_severity(condition: Condition, severity: str | None) -> None:
+    severities = condition.severities
     if severity and severity not in severities:
         raise Refusal(f"The severities of this condition are: {', '.join(severities) or 'none'}.")
 

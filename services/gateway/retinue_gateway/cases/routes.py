@@ -6,8 +6,8 @@ from fastapi import APIRouter, Response
 
 from retinue_core.contracts.difficulty import SimilarCases
 from retinue_core.curriculum import ConditionCode
-from retinue_gateway.access import Staff, Teacher
-from retinue_gateway.cases import corrections, evidence, validation, views, visits
+from retinue_gateway.access import Administrator, Staff, Teacher
+from retinue_gateway.cases import corrections, erasure, evidence, mending, validation, views, visits
 from retinue_gateway.cases.schemas import Cases, CaseView, Decision, Urgency, Validation
 from retinue_gateway.clinic import TheClinic, ThePeers
 from retinue_gateway.paging import ThePage
@@ -39,7 +39,7 @@ def get_case(caller: Staff, case_id: str, clinic: TheClinic) -> CaseView:
 @router.post("/cases/{case_id}/validation")
 def validate_case(caller: Teacher, case_id: str, body: Validation, clinic: TheClinic) -> CaseView:
     """Confirm the diagnosis or correct it, at any time. A correction keeps the resident and refiles the case."""
-    validation.validate(clinic, caller.username, case_id, body)
+    validation.validate(clinic, caller.username, case_id, body, caller.id)
     return views.get_case(clinic, caller.username, case_id)
 
 
@@ -52,8 +52,15 @@ def dismiss_case(caller: Teacher, case_id: str, clinic: TheClinic, body: Decisio
 
 @router.post("/cases/{case_id}/reopening")
 def reopen_case(caller: Teacher, case_id: str, body: Decision, clinic: TheClinic) -> CaseView:
-    """Undo a validation or a dismissal."""
+    """Put the case back in the queue."""
     validation.set_aside(clinic, caller.username, case_id, body.revision, CaseStatus.WAITING)
+    return views.get_case(clinic, caller.username, case_id)
+
+
+@router.post("/cases/{case_id}/undo")
+def undo_decision(caller: Teacher, case_id: str, body: Decision, clinic: TheClinic) -> CaseView:
+    """Put back what stood before the last confirmation, correction or dismissal."""
+    validation.undo(clinic, caller.username, case_id, body.revision)
     return views.get_case(clinic, caller.username, case_id)
 
 
@@ -76,6 +83,24 @@ def get_photograph(caller: Staff, photograph_id: str, width: TheWidth, clinic: T
     return jpeg(visits.picture(clinic, photograph_id), width)
 
 
+@router.patch("/photographs/{photograph_id}")
+def mend_photograph(caller: Staff, photograph_id: str, body: mending.Mending, clinic: TheClinic) -> CaseView:
+    """Fix a wrong eye or patient. Gives the case that it is then in."""
+    return views.get_case(clinic, caller.username, mending.mend(clinic, caller.username, photograph_id, body))
+
+
+@router.delete("/photographs/{photograph_id}", status_code=204)
+def remove_photograph(caller: Staff, photograph_id: str, clinic: TheClinic) -> None:
+    """For good: a resend does not bring it back."""
+    mending.remove(clinic, caller.username, photograph_id)
+
+
+@router.post("/erasures")
+def erase_patient(caller: Administrator, body: erasure.Erasure, clinic: TheClinic, peers: ThePeers) -> erasure.Erased:
+    """Every visit, photograph, library copy and embedding. Grades survive. It cannot be undone."""
+    return erasure.erase(clinic, peers, caller.username, caller.id, body)
+
+
 @router.get("/photographs/{photograph_id}/heat-maps/{condition}", response_class=Png)
 def get_heat_map(caller: Staff, photograph_id: str, condition: ConditionCode, clinic: TheClinic) -> Response:
     """Where the model sees the condition most, as a transparent layer to stretch over the photograph."""
@@ -92,3 +117,9 @@ def get_signs(caller: Staff, photograph_id: str, clinic: TheClinic, peers: ThePe
 def list_cameras(caller: Teacher, clinic: TheClinic) -> corrections.Cameras:
     """How often attendings correct the proposal on each camera's photographs, and whether that has risen."""
     return corrections.by_camera(clinic)
+
+
+@router.get("/corrections")
+def list_corrections(caller: Teacher, clinic: TheClinic) -> corrections.ByCondition:
+    """How often each proposed condition was corrected lately, and to what."""
+    return corrections.by_condition(clinic)

@@ -46,6 +46,8 @@ class Rating(BaseModel):
     conditions: list[str]
     difficulties: dict[str, Difficulty]
     heat_maps: list[str] = Field([], description="The conditions that have one.")
+    suggestions: list[str] = Field([], description="Conditions learned from few examples that it may show.")
+    unfamiliar: bool = Field(False, description="It is unlike the photographs that the model knows.")
 
     @computed_field(description="The proposed conditions, then the most probable others.")  # type: ignore[prop-decorator]
     @property
@@ -69,6 +71,27 @@ class Proposal(BaseModel):
     probability: float
     level: Level
     photograph_id: str
+    suggestions: list[str] = Field([], description="Of any photograph: conditions learned from few examples.")
+    unfamiliar: bool = Field(
+        False, description="A photograph is unlike any known, so the proposal is not to be trusted."
+    )
+
+
+class Ruling(BaseModel):
+    """All that one decision sets."""
+
+    status: CaseStatus
+    condition: str | None = None
+    eye: Eye | None = None
+    eyes: dict[str, list[str]] = {}
+    level: Level | None = None
+    severity: str | None = None
+
+
+class InfantEyeSummary(BaseModel):
+    eye: Eye
+    lesions: int
+    reviewed: bool
 
 
 class FinalDiagnosis(BaseModel):
@@ -98,6 +121,7 @@ class CaseView(BaseModel):
     patient: Patient | None
     photographs: list[PhotographView]
     proposal: Proposal | None
+    infant_eyes: list[InfantEyeSummary] = Field(description="Those that have been examined for ROP.")
     diagnosis: FinalDiagnosis | None
     assignment: AssignmentView | None
     library_case_id: str | None

@@ -1,6 +1,7 @@
 """Cases as staff see them. Every sight of a patient's identity is audited."""
 
 from datetime import date
+from typing import TypeVar
 
 from sqlalchemy import ColumnElement, func, select
 
@@ -11,7 +12,9 @@ from retinue_gateway.cases.schemas import CaseView, Patient, Rating
 from retinue_gateway.cases.visits import find
 from retinue_gateway.clinic import Clinic
 from retinue_gateway.paging import Page
-from retinue_gateway.tables import Case, CaseStatus, Photograph
+from retinue_gateway.tables import Case, CaseStatus, InfantEye, Photograph
+
+OfAnEye = TypeVar("OfAnEye", Photograph, InfantEye)
 
 
 def get_case(clinic: Clinic, actor: str, case_id: str) -> CaseView:
@@ -35,6 +38,12 @@ def list_cases(
     return schemas.Cases(cases=views, total=total)
 
 
+def next_in_queue(clinic: Clinic, other_than: str | None) -> str | None:
+    waiting = select(Case.id).where(Case.empty.is_(False), in_live_queue(clinic.clock.today()), Case.id != other_than)
+    with clinic.database.reading() as session:
+        return session.scalar(waiting.order_by(Case.urgent.desc(), Case.received_at, Case.id).limit(1))
+
+
 def matching(status: CaseStatus | None, day: date | None) -> list[ColumnElement[bool]]:
     return [column == value for column, value in ((Case.status, status), (Case.day, day)) if value]
 
@@ -47,7 +56,7 @@ def patient_of(case: Case) -> Patient | None:
     return Patient(id=case.patient_id, name=case.patient_name) if case.patient_id or case.patient_name else None
 
 
-def in_viewing_order(photographs: list[Photograph]) -> list[Photograph]:
+def in_viewing_order(photographs: list[OfAnEye]) -> list[OfAnEye]:
     """The right eye first, as when facing the patient."""
     return sorted(photographs, key=lambda photograph: list(Eye).index(photograph.eye))
 
@@ -92,6 +101,10 @@ def _view(case: Case) -> CaseView:
             for photograph in in_viewing_order(case.photographs)
         ],
         proposal=propose(case.photographs),
+        infant_eyes=[
+            schemas.InfantEyeSummary(eye=one.eye, lesions=one.lesions, reviewed=one.review is not None)
+            for one in in_viewing_order(case.infant_eyes)
+        ],
         diagnosis=diagnosis,
         assignment=assignment,
         library_case_id=case.library_case.id if case.library_case and not case.library_case.withdrawn else None,

@@ -10,12 +10,13 @@ from typing import Annotated
 from fastapi import Depends
 from pydantic import BaseModel, Field
 
-from retinue_core.contracts.portfolio import Encounter, Encounters, State
+from retinue_core.contracts.portfolio import Draft, Encounter, EncounterQuery, Encounters, State
 from retinue_core.errors import NotAllowed
 from retinue_core.vocabulary import AssignmentKind, Role
 from retinue_gateway.access import Caller, Clinician
 from retinue_gateway.cases.schemas import Patient
 from retinue_gateway.clinic import Peers, ThePeers
+from retinue_gateway.encounters.markers import MarkerView
 from retinue_gateway.library.schemas import Picture
 
 
@@ -29,6 +30,8 @@ class EncounterView(BaseModel):
     virtual: bool
     patient: Patient | None
     photographs: list[Picture]
+    draft: Draft | None = Field(description="The resident's answer so far. Only they see it.")
+    marker: MarkerView | None = Field(description="Once it is answered.")
     details: Encounter | None = Field(description="Null for the resident until they have answered.")
 
 
@@ -41,7 +44,12 @@ def is_blind(caller: Caller, encounter: Encounter) -> bool:
 
 
 def blinded(
-    encounter: Encounter, caller: Caller, resident_name: str, patient: Patient | None, photographs: list[Picture]
+    encounter: Encounter,
+    caller: Caller,
+    resident_name: str,
+    patient: Patient | None,
+    photographs: list[Picture],
+    marker: MarkerView | None,
 ) -> EncounterView:
     return EncounterView(
         id=encounter.id,
@@ -52,7 +60,9 @@ def blinded(
         virtual=encounter.kind is not AssignmentKind.REAL,
         patient=patient,
         photographs=photographs,
-        details=None if is_blind(caller, encounter) else encounter,
+        draft=encounter.draft if caller.id == encounter.resident_id else None,
+        marker=marker,
+        details=None if is_blind(caller, encounter) else encounter.model_copy(update={"draft": None}),
     )
 
 
@@ -70,9 +80,13 @@ def sealed(caller: Caller, peers: Peers, encounters: Sequence[Encounter]) -> set
     return set()
 
 
+def library_is_open(caller: Caller, peers: Peers) -> bool:
+    return not _unanswered(caller, peers)
+
+
 def _library_reader(caller: Clinician, peers: ThePeers) -> Caller:
     # The whole library closes: hiding only the open case would show which shelf it is missing from.
-    if _unanswered(caller, peers):
+    if not library_is_open(caller, peers):
         raise NotAllowed("The library opens again once you have answered your open cases.")
     return caller
 
@@ -80,8 +94,8 @@ def _library_reader(caller: Clinician, peers: ThePeers) -> Caller:
 def _unanswered(caller: Caller, peers: Peers) -> list[Encounter]:
     if caller.role is not Role.RESIDENT:
         return []
-    return peers.portfolio.get(
-        Encounters, "/encounters", resident_id=caller.id, state=State.OPEN, limit=1000
+    return peers.portfolio.ask(
+        Encounters, "/encounters/search", EncounterQuery(resident_id=caller.id, state=State.OPEN)
     ).encounters
 
 

@@ -1,19 +1,19 @@
-"""Answering, marking, portfolios and checklists."""
+"""Answering, marking and portfolios."""
 
 from fastapi import APIRouter, Response
 
 from retinue_core.contracts import portfolio
 from retinue_core.contracts.allocator import Decision, EmptyShelves
-from retinue_core.contracts.portfolio import Answer, Checklist, Marking, SignedMarking, State
-from retinue_core.curriculum import CONDITIONS, Condition, ConditionCode
+from retinue_core.contracts.portfolio import AddressedAnswer, Answer, Marking, SignedMarking, State
 from retinue_core.errors import Conflict
 from retinue_core.vocabulary import AssignmentKind
-from retinue_gateway.access import AnyPerson, Clinician, Director, Resident, Teacher
+from retinue_gateway.access import Clinician, Resident, Teacher
 from retinue_gateway.accounts import people
 from retinue_gateway.cases.visits import flag_urgent
 from retinue_gateway.clinic import TheClinic, ThePeers
 from retinue_gateway.encounters import views
-from retinue_gateway.encounters.blinding import EncounterView, EncounterViews
+from retinue_gateway.encounters.blinding import EncounterView, EncounterViews, LibraryReader
+from retinue_gateway.encounters.markers import Markers
 from retinue_gateway.paging import ThePage
 from retinue_gateway.pictures import Jpeg, Png, TheWidth, jpeg, png
 
@@ -31,6 +31,17 @@ def list_encounters(
 ) -> EncounterViews:
     """Latest day first. A resident gets their own."""
     return EncounterViews(encounters=views.list_encounters(clinic, peers, caller, page, state, resident_id))
+
+
+@router.get("/me/to-mark")
+def list_answers_to_mark(caller: Teacher, clinic: TheClinic, peers: ThePeers, page: ThePage) -> EncounterViews:
+    """The caller's own, and those of anyone that they cover. The longest waiting first."""
+    return EncounterViews(encounters=views.search(clinic, peers, caller, views.to_mark(clinic, caller.id, page)))
+
+
+@router.get("/me/to-answer")
+def count_cases_to_answer(caller: Resident, peers: ThePeers) -> portfolio.Count:
+    return portfolio.Count(count=views.count(peers, portfolio.EncounterQuery(resident_id=caller.id, state=State.OPEN)))
 
 
 @router.get("/encounters/{encounter_id}")
@@ -53,11 +64,25 @@ def get_encounter_signs(
     return png(views.signs(clinic, peers, caller, encounter_id, number))
 
 
+@router.get("/encounters/{encounter_id}/look-alikes")
+def list_look_alikes(caller: LibraryReader, encounter_id: str, clinic: TheClinic, peers: ThePeers) -> views.LookAlikes:
+    """Library cases to compare it with. For a resident, once they have no case open."""
+    return views.look_alikes(peers, views.fetch(clinic, peers, caller, encounter_id))
+
+
+@router.put("/encounters/{encounter_id}/draft", status_code=204)
+def save_draft(caller: Resident, encounter_id: str, body: portfolio.Draft, clinic: TheClinic, peers: ThePeers) -> None:
+    """The answer so far. It reveals nothing, and counts for nothing."""
+    peers.portfolio.post(f"/encounters/{views.fetch(clinic, peers, caller, encounter_id).id}/draft", body)
+
+
 @router.post("/encounters/{encounter_id}/answer")
 def answer(caller: Resident, encounter_id: str, body: Answer, clinic: TheClinic, peers: ThePeers) -> EncounterView:
     """An answer is final, and reveals the diagnosis."""
     encounter = views.fetch(clinic, peers, caller, encounter_id)
-    peers.portfolio.post(f"/encounters/{encounter.id}/answer", body)
+    clinic.curriculum()[body.condition]
+    addressed = AddressedAnswer(answer=body, marker_id=Markers(clinic).choose(encounter))
+    peers.portfolio.post(f"/encounters/{encounter.id}/answer", addressed)
     clinic.audit_now(caller.username, "answered", encounter.id)
     return views.get_encounter(clinic, peers, caller, encounter.id)
 
@@ -68,6 +93,27 @@ def mark(caller: Teacher, encounter_id: str, body: Marking, clinic: TheClinic, p
     peers.portfolio.post(f"/encounters/{encounter.id}/mark", SignedMarking(marking=body, marker_id=caller.id))
     clinic.audit_now(caller.username, "marked", encounter.id)
     return views.get_encounter(clinic, peers, caller, encounter.id)
+
+
+@router.post("/encounters/{encounter_id}/mark/preview")
+def preview_mark(
+    caller: Teacher, encounter_id: str, body: Marking, clinic: TheClinic, peers: ThePeers
+) -> portfolio.Preview:
+    """What the marking would come to. It changes nothing."""
+    encounter = views.fetch(clinic, peers, caller, encounter_id)
+    return peers.portfolio.ask(portfolio.Preview, f"/encounters/{encounter.id}/preview", body)
+
+
+@router.put("/encounters/{encounter_id}/marker", status_code=204)
+def name_marker(caller: Teacher, encounter_id: str, body: portfolio.Marker, clinic: TheClinic, peers: ThePeers) -> None:
+    """Pass the answer to another attending or director."""
+    encounter = views.fetch(clinic, peers, caller, encounter_id)
+    if encounter.state is State.MARKED:
+        raise Conflict("The answer is already marked.")
+    with clinic.database.reading() as session:
+        people.teacher(session, body.marker_id)
+    peers.portfolio.post(f"/encounters/{encounter.id}/marker", body)
+    clinic.audit_now(caller.username, "named a marker", encounter.id)
 
 
 @router.post("/encounters/{encounter_id}/remarking", status_code=204)
@@ -133,41 +179,3 @@ def get_portfolio(caller: Clinician, resident_id: str, clinic: TheClinic, peers:
 def list_empty_shelves(caller: Teacher, peers: ThePeers) -> EmptyShelves:
     """Virtual cases that were due in the past week, and that the library could not supply."""
     return peers.allocator.get(EmptyShelves, "/empty-shelves")
-
-
-@router.get("/conditions")
-def list_conditions(caller: AnyPerson) -> list[Condition]:
-    return list(CONDITIONS.values())
-
-
-@router.get("/vocabulary")
-def get_vocabulary(caller: Clinician, peers: ThePeers) -> portfolio.Vocabulary:
-    return peers.portfolio.get(portfolio.Vocabulary, "/vocabulary")
-
-
-@router.get("/checklists")
-def list_checklists(caller: Clinician, peers: ThePeers) -> portfolio.Checklists:
-    return peers.portfolio.get(portfolio.Checklists, "/checklists")
-
-
-@router.get("/checklists/{condition}")
-def get_checklist(caller: Clinician, condition: ConditionCode, peers: ThePeers) -> Checklist:
-    return peers.portfolio.get(Checklist, f"/checklists/{condition}")
-
-
-@router.post("/checklists/{condition}/versions", status_code=201)
-def revise_checklist(
-    caller: Director, condition: ConditionCode, body: portfolio.WrittenChecklist, clinic: TheClinic, peers: ThePeers
-) -> Checklist:
-    """Publish the next version. Grades keep the version that they were given on."""
-    peers.portfolio.post(f"/checklists/{condition}/versions", body)
-    clinic.audit_now(caller.username, "revised a checklist", condition)
-    return get_checklist(caller, condition, peers)
-
-
-@router.post("/checklists/{condition}/approval")
-def approve_checklist(caller: Director, condition: ConditionCode, clinic: TheClinic, peers: ThePeers) -> Checklist:
-    """Adopt a model-written draft as it stands."""
-    peers.portfolio.post(f"/checklists/{condition}/approval")
-    clinic.audit_now(caller.username, "approved a checklist", condition)
-    return get_checklist(caller, condition, peers)

@@ -1,6 +1,8 @@
 """`POST /api/v1/cases`: picture files in a form."""
 
 import hashlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import date
 
@@ -44,16 +46,22 @@ class FileResults(BaseModel):
     results: list[FileResult]
 
 
-async def take_form(request: Request, clinic: Clinic, actor: str) -> tuple[int, FileResults]:
+@asynccontextmanager
+async def form_parts(request: Request, clinic: Clinic) -> AsyncIterator[tuple[list[Part], list[Part]]]:
+    """The photographs, and the other fields. Those may follow the files, so nothing is given before the body ends."""
     if parsed_header(request.headers.get("Content-Type", "")).get_content_type() != "multipart/form-data":
         raise UnsupportedMedia("Send multipart/form-data, with the photographs in the field 'files'.")
     with Upload(request, clinic.settings.data_dir) as upload:
-        # The fields may follow the files, so nothing is filed before the body ends.
         parts = [part async for part in upload.parts()]
         files = [part for part in parts if part.disposition("name") == "files"]
         if not files:
             raise Refusal("Send at least one photograph in the field 'files'.")
-        form = _read_fields([part for part in parts if part.disposition("name") != "files"])
+        yield files, [part for part in parts if part.disposition("name") != "files"]
+
+
+async def take_form(request: Request, clinic: Clinic, actor: str) -> tuple[int, FileResults]:
+    async with form_parts(request, clinic) as (files, fields):
+        form = _read_fields(fields)
         if len(form.eye) not in (0, 1, len(files)):
             raise Refusal("Give 'eye' once for all the files, or once for each.")
         eyes = form.eye if len(form.eye) == len(files) else (form.eye or [Eye.UNKNOWN]) * len(files)

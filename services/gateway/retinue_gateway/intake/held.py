@@ -8,12 +8,13 @@ from sqlalchemy.orm import Session
 
 from retinue_core.contracts.requests import Request
 from retinue_core.errors import NotFound
-from retinue_gateway.cases import validation
+from retinue_gateway.cases.mending import withdraw_photograph
 from retinue_gateway.cases.schemas import Patient
 from retinue_gateway.cases.views import audit_sight, patient_of
 from retinue_gateway.cases.visits import photographs_changed
 from retinue_gateway.clinic import Clinic
-from retinue_gateway.tables import CaseStatus, Custody, Photograph
+from retinue_gateway.intake.purge import doom, original_key
+from retinue_gateway.tables import Custody, Photograph
 
 
 class Owner(StrEnum):
@@ -64,12 +65,10 @@ def rule(clinic: Clinic, actor: str, photograph_id: str, owner: Owner) -> None:
             raise NotFound("No such photograph is held.")
         if owner is Owner.NEW_PATIENT:
             for twin in _filed_twins(session, photograph):
-                twin.custody = Custody.REMOVED
-                photographs_changed(session, twin.case)
-                if twin.case.empty and twin.case.status is CaseStatus.VALIDATED:
-                    validation.take_out_of_teaching(session, twin.case, CaseStatus.WAITING)
+                withdraw_photograph(session, twin)
         if owner is Owner.FIRST_PATIENT:
-            photograph.custody = Custody.REMOVED
+            doom(session, *filter(None, (original_key(photograph), photograph.picture)))
+            photograph.custody, photograph.picture = Custody.REMOVED, None
         else:
             photograph.custody = Custody.FILED
             photographs_changed(session, photograph.case)

@@ -2,10 +2,11 @@
 
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
 
 from retinue_gateway.clinic import Clinic
-from retinue_gateway.tables import Case, Photograph
+from retinue_gateway.tables import Case, Doomed, Photograph
 
 IDENTIFIED = "identified"
 
@@ -15,7 +16,28 @@ def identified_folder(received_at: datetime) -> str:
     return f"{IDENTIFIED}/{received_at.astimezone(UTC):%Y-%m-%dT%H}"
 
 
+def original_key(photograph: Photograph) -> str:
+    return f"{identified_folder(photograph.received_at)}/{photograph.id}"
+
+
+def doom(session: Session, *keys: str) -> None:
+    """A key that ends in a slash is a folder."""
+    for key in keys:
+        session.merge(Doomed(key=key))
+
+
+def delete_doomed(clinic: Clinic) -> None:
+    with clinic.database.reading() as session:
+        keys = session.scalars(select(Doomed.key).limit(10_000)).all()
+    for key in keys:
+        (clinic.objects.delete_folder if key.endswith("/") else clinic.objects.delete)(key.rstrip("/"))
+    if keys:
+        with clinic.database.writing() as session:
+            session.execute(delete(Doomed).where(Doomed.key.in_(keys)))
+
+
 def purge(clinic: Clinic) -> None:
+    delete_doomed(clinic)
     cutoff = clinic.clock.now() - timedelta(days=clinic.settings.purge_after_days)
     due = (Case.purged.is_(False), Case.received_at <= cutoff)
     with clinic.database.reading() as session:

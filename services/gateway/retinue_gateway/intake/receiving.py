@@ -10,12 +10,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from retinue_core.columns import new_id
-from retinue_core.errors import Refusal, TooLarge
+from retinue_core.errors import Refusal, TooLarge, Unavailable
+from retinue_core.metrics import PHOTOGRAPHS
 from retinue_core.objects import fundus_key
-from retinue_gateway.cases.visits import open_visit, photographs_changed
+from retinue_gateway.cases.visits import name_patient, open_visit, photographs_changed, storable
 from retinue_gateway.clinic import Clinic
-from retinue_gateway.intake.purge import identified_folder
-from retinue_gateway.tables import Custody, Discard, Photograph
+from retinue_gateway.intake.purge import original_key
+from retinue_gateway.tables import Custody, Discard, Photograph, Tombstone
 from retinue_imaging.dicom import Identity, Instance, is_dicom
 from retinue_imaging.fundus import KEPT_SIDE, Ungradable, crop_fundus
 from retinue_imaging.pixels import NotAPhotograph, check_bytes
@@ -75,8 +76,11 @@ def receive(
     except NotAPhotograph as other:
         _count_discard(clinic, str(other))
         receipt = Receipt(Outcome.DISCARDED, str(other))
+    except Unavailable:  # No fault of the file's: the sender must try the whole request again.
+        raise
     except Refusal as refusal:
         receipt = Receipt.of(refusal)
+    PHOTOGRAPHS.labels(receipt.outcome).inc()
     if instance:
         receipt.sop_class, receipt.sop_instance = instance.sop_class, instance.sop_instance
     return receipt
@@ -95,15 +99,16 @@ def _keep(clinic: Clinic, actor: str, content: bytes, instance: Instance | None,
         source=clinic.pseudonym("source", identity.instance_uid or hashlib.sha256(content).hexdigest()),
         patient=clinic.pseudonym("patient", identity.issuer, identity.patient_id) if identity.patient_id else "",
         eye=identity.eye,
-        camera=identity.camera[:200],
+        camera=storable(identity.camera),
         infant=False,
         received_at=clinic.clock.now(),
     )
     with clinic.database.reading() as session:
+        _refuse_the_erased(clinic, session, photograph, identity)
         if receipt := _as_duplicate(_known(session, photograph), photograph):
             return receipt
 
-    original = f"{identified_folder(photograph.received_at)}/{photograph.id}"
+    original = original_key(photograph)
     pixels = instance.pixels(KEPT_SIDE) if instance else decode_raster(content, KEPT_SIDE)
     has_a_field = False
     try:
@@ -120,19 +125,24 @@ def _keep(clinic: Clinic, actor: str, content: bytes, instance: Instance | None,
     clinic.objects.put(original, content)
     clinic.objects.put(key, encode_jpeg(picture))
 
-    filed = False
+    # After any other error the files stay: a commit whose reply was lost may have filed them.
+    unwanted = False
     try:
         with clinic.database.writing() as session:
             receipt = _file(clinic, session, actor, photograph, identity)
-        filed = receipt.photograph_id == photograph.id
+        unwanted = receipt.photograph_id != photograph.id
         return receipt
+    except Refusal:
+        unwanted = True
+        raise
     finally:
-        if not filed:
+        if unwanted:
             clinic.objects.delete(original)
             clinic.objects.delete(key)
 
 
 def _file(clinic: Clinic, session: Session, actor: str, photograph: Photograph, identity: Identity) -> Receipt:
+    _refuse_the_erased(clinic, session, photograph, identity)
     known = _known(session, photograph)
     if receipt := _as_duplicate(known, photograph):  # Its twin won a race.
         return receipt
@@ -141,10 +151,8 @@ def _file(clinic: Clinic, session: Session, actor: str, photograph: Photograph, 
     case = open_visit(clinic, session, photograph.patient or identity.study_uid or photograph.source, day)
     if len(case.all_photographs) >= MAX_PHOTOGRAPHS_A_VISIT:
         raise TooLarge(f"The visit is at the limit of {MAX_PHOTOGRAPHS_A_VISIT} photographs.")
-    case.site = case.site or identity.site[:200]
-    if not case.purged:
-        case.patient_id = case.patient_id or identity.patient_id[:200] or None
-        case.patient_name = case.patient_name or identity.patient_name[:200] or None
+    case.site = case.site or storable(identity.site)
+    name_patient(session, case, identity)
     photograph.custody = Custody.HELD if known else Custody.FILED
     case.all_photographs.append(photograph)
     clinic.audit(session, actor, "sent a photograph", case.id)
@@ -154,6 +162,13 @@ def _file(clinic: Clinic, session: Session, actor: str, photograph: Photograph, 
     photographs_changed(session, case)
     outcome = Outcome.UNGRADABLE if photograph.ungradable_reason else Outcome.STORED
     return Receipt(outcome, INFANT_NOTE if photograph.infant else photograph.ungradable_reason, case.id, photograph.id)
+
+
+def _refuse_the_erased(clinic: Clinic, session: Session, photograph: Photograph, identity: Identity) -> None:
+    """Their later visits are new, and are taken."""
+    patient, today = session.get(Tombstone, photograph.patient), clinic.clock.today()
+    if session.get(Tombstone, photograph.source) or (patient and min(identity.day or today, today) <= patient.day):
+        raise NotAPhotograph("The patient's photographs up to this date were erased on request.")
 
 
 def _known(session: Session, photograph: Photograph) -> list[Photograph]:

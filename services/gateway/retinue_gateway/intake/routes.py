@@ -1,5 +1,7 @@
 """Where photographs come in."""
 
+from typing import Any
+
 from fastapi import APIRouter, Request, Response
 
 from retinue_gateway.access import Sender, Staff
@@ -12,8 +14,12 @@ router = APIRouter(tags=["Intake"])
 # These bodies are streamed, so FastAPI cannot describe them by itself.
 _FILES = {"files": {"type": "array", "items": {"type": "string", "format": "binary"}}}
 _FIELDS = VisitForm.model_json_schema(ref_template="#/components/schemas/{model}")["properties"]
-_FORM = {"multipart/form-data": {"schema": {"type": "object", "required": ["files"], "properties": _FILES | _FIELDS}}}
 _RELATED = {"requestBody": {"required": True, "content": {"multipart/related": {}}}}
+
+
+def form_body(fields: dict[str, Any]) -> dict[str, Any]:
+    schema = {"type": "object", "required": ["files"], "properties": _FILES | fields}
+    return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}}
 
 
 @router.post("/dicomweb/studies", openapi_extra=_RELATED)
@@ -28,7 +34,7 @@ async def store_instances_of_study(caller: Sender, study: str, request: Request,
     return await stow.store(request, clinic, caller.username, study)
 
 
-@router.post("/api/v1/cases", status_code=201, openapi_extra={"requestBody": {"required": True, "content": _FORM}})
+@router.post("/api/v1/cases", status_code=201, openapi_extra=form_body(_FIELDS))
 async def send_photographs(caller: Sender, request: Request, response: Response, clinic: TheClinic) -> FileResults:
     """JPEG, PNG, TIFF, WebP or DICOM. 201: something new; 200: nothing new; 207: some refused; 4xx: all refused."""
     response.status_code, results = await take_form(request, clinic, caller.username)

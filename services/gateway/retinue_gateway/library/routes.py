@@ -20,7 +20,9 @@ def browse_library(
     caller: LibraryReader, clinic: TheClinic, page: ThePage, condition: ConditionCode | None = None
 ) -> Library:
     """Closed to a resident who has a case to answer."""
-    return views.browse(clinic, page, condition, with_basis=caller.role is not Role.RESIDENT)
+    return views.browse(
+        clinic, page, condition and clinic.curriculum()[condition].code, with_basis=caller.role is not Role.RESIDENT
+    )
 
 
 @router.get("/library/photographs/{photograph_id}", response_class=Jpeg)

@@ -8,15 +8,18 @@ from sqlalchemy.orm import Session
 
 from retinue_core import events
 from retinue_core.columns import new_id
+from retinue_core.curriculum import GRADED
+from retinue_core.curriculum_copy import curriculum_in
 from retinue_core.errors import Conflict, NotFound, Refusal
 from retinue_core.objects import fundus_key
 from retinue_core.outbox import publish
-from retinue_core.vocabulary import Eye
+from retinue_core.vocabulary import Eye, Level
 from retinue_gateway.cases import visits
 from retinue_gateway.cases.proposal import check_severity, clearest_view, level_for
 from retinue_gateway.clinic import Clinic
+from retinue_gateway.intake.purge import delete_doomed, doom
 from retinue_gateway.library.schemas import Approval, Correction
-from retinue_gateway.tables import Case, LibraryCase, LibraryPhotograph, Photograph
+from retinue_gateway.tables import Case, LibraryCase, LibraryPhotograph, Photograph, Tombstone
 from retinue_imaging.fundus import KEPT_SIDE, crop_fundus
 from retinue_imaging.raster import encode_jpeg
 from retinue_imaging.reading import decode
@@ -31,24 +34,27 @@ def find(session: Session, library_case_id: str) -> LibraryCase:
 
 def import_photograph(
     clinic: Clinic, content: bytes, conditions: Sequence[str], severity: str | None, eye: Eye, basis: str
-) -> bool:
-    """The first condition is the primary one. False if the library already has this file."""
+) -> tuple[str, bool]:
+    """The first condition is the primary one. Returns the case's id, and whether the file was new to the library."""
     source_file = clinic.pseudonym("source", hashlib.sha256(content).hexdigest())
     known = select(LibraryCase.id).filter_by(source_file=source_file)
     with clinic.database.reading() as session:
-        if session.scalar(known):
-            return False
+        if session.get(Tombstone, source_file):
+            raise Refusal("This photograph was erased on request.")
+        if case_id := session.scalar(known):
+            return case_id, False
     fundus = crop_fundus(decode(content, KEPT_SIDE), KEPT_SIDE)
     photograph = _stored(clinic, encode_jpeg(fundus), eye, infant=screen(fundus) is Sight.INFANT)
     with clinic.database.writing() as session:
-        if added := not session.scalar(known):
-            case = LibraryCase(condition=conditions[0], also_seen=list(conditions[1:]), severity=severity, basis=basis)
-            case.source_file, case.added_on, case.photographs = source_file, clinic.clock.today(), [photograph]
-            session.add(case)
-            _announce(session, case)
-    if not added:
-        clinic.objects.delete(fundus_key(photograph.id))
-    return added
+        if case_id := session.scalar(known):
+            doom(session, fundus_key(photograph.id))
+            return case_id, False
+        case = LibraryCase(condition=conditions[0], also_seen=list(conditions[1:]), severity=severity, basis=basis)
+        case.source_file, case.added_on, case.photographs = source_file, clinic.clock.today(), [photograph]
+        session.add(case)
+        _announce(session, case)
+        adopt_level(session, case)
+    return case.id, True
 
 
 def approve(clinic: Clinic, actor: str, case_id: str, approval: Approval) -> str:
@@ -59,7 +65,7 @@ def approve(clinic: Clinic, actor: str, case_id: str, approval: Approval) -> str
         case = visit.library_case or LibraryCase(source_case_id=visit.id, withdrawn=True)
         if not case.withdrawn:
             return case.id
-        replaced = list(case.photographs)
+        doom(session, *(fundus_key(photograph.id) for photograph in case.photographs))
         case.photographs = [
             _stored(clinic, clinic.objects.get(fundus_key(one.id)), one.eye, infant=one.infant or visit.infant)
             for one in _chosen(visit, approval)
@@ -68,9 +74,9 @@ def approve(clinic: Clinic, actor: str, case_id: str, approval: Approval) -> str
         _copy_diagnosis(visit, case)
         session.add(case)
         _announce(session, case)
+        adopt_level(session, case)
         clinic.audit(session, actor, "approved a case for the library", visit.id, case.id)
-    for photograph in replaced:
-        clinic.objects.delete(fundus_key(photograph.id))
+    delete_doomed(clinic)
     return case.id
 
 
@@ -86,10 +92,10 @@ def follow_visit(session: Session, visit: Case) -> None:
 
 
 def correct(clinic: Clinic, actor: str, library_case_id: str, correction: Correction) -> None:
-    check_severity(correction.condition, correction.severity)
     with clinic.database.writing() as session:
-        case = find(session, library_case_id)
-        case.level = level_for(case.photographs, correction.condition, correction.level)
+        case, condition = find(session, library_case_id), curriculum_in(session)[correction.condition]
+        check_severity(condition, correction.severity)
+        case.level = level_for(case.photographs, condition, correction.level)
         case.condition, case.severity = correction.condition, correction.severity
         case.also_seen = [code for code in case.also_seen if code != case.condition]
         _announce(session, case)
@@ -104,10 +110,20 @@ def withdraw(clinic: Clinic, actor: str, library_case_id: str) -> None:
         clinic.audit(session, actor, "withdrew a library case", case.id)
 
 
-def adopt_rated_level(session: Session, case: LibraryCase) -> None:
-    if case.level is None and (view := clearest_view(case.photographs, case.condition)):
-        case.level = view.level
-        _announce(session, case)
+def destroy_pixels(session: Session, case: LibraryCase) -> None:
+    """Its diagnosis stays, for the grades that were given on it."""
+    doom(session, *(fundus_key(photograph.id) for photograph in case.photographs))
+    case.photographs, case.withdrawn, case.basis = [], True, ""
+    _announce(session, case)
+
+
+def adopt_level(session: Session, case: LibraryCase) -> None:
+    """The rated one. A graded condition that the model does not rate is medium, until an attending says otherwise."""
+    if case.level is None and curriculum_in(session)[case.condition].graded:
+        view = clearest_view(case.photographs, case.condition)
+        if view or case.condition not in GRADED:
+            case.level = view.level if view else Level.MEDIUM
+            _announce(session, case)
 
 
 def _chosen(visit: Case, approval: Approval) -> list[Photograph]:

@@ -60,5 +60,9 @@ def _view(case: LibraryCase, with_basis: bool) -> LibraryCaseView:
         added_on=case.added_on,
         withdrawn=case.withdrawn,
         basis=case.basis if with_basis else None,
-        photographs=[Picture(eye=one.eye, url=f"/api/v1/library/photographs/{one.id}") for one in case.photographs],
+        photographs=pictures_of(case),
     )
+
+
+def pictures_of(case: LibraryCase) -> list[Picture]:
+    return [Picture(eye=one.eye, url=f"/api/v1/library/photographs/{one.id}") for one in case.photographs]

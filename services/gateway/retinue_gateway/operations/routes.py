@@ -1,58 +1,33 @@
 """What hospital IT watches."""
 
 from collections.abc import AsyncIterator
-from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 import anyio
 from fastapi import APIRouter, Path, Request, Response
 from fastapi.responses import JSONResponse, StreamingResponse
-from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
-from pydantic import BaseModel, ConfigDict
-from sqlalchemy import func, select
+from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, generate_latest
 
-from retinue_core.contracts.operations import ServiceStatus
 from retinue_core.errors import NotFound
+from retinue_core.service import healthz
 from retinue_gateway.access import Administrator, Anyone, AnyPerson
-from retinue_gateway.clinic import TheClinic, ThePeers
+from retinue_gateway.clinic import Peers, TheClinic, ThePeers
+from retinue_gateway.operations import audit, first_run, health
 from retinue_gateway.paging import ThePage
-from retinue_gateway.tables import AuditEntry, Case, Discard
+from retinue_gateway.spreadsheets import spreadsheet
 
 router = APIRouter(tags=["Operations"])
+router.get("/healthz")(healthz)
 
 # A page then reconnects, which checks its session again.
 STREAM_SECONDS = 60
 
 
-class AuditView(BaseModel):
-    model_config = ConfigDict(from_attributes=True)
-
-    at: datetime
-    actor: str
-    action: str
-    subjects: list[str]
-
-
-class AuditLog(BaseModel):
-    entries: list[AuditView]
-
-
-class Services(BaseModel):
-    services: list[ServiceStatus]
-    discarded: dict[str, int]
-
-
-@router.get("/healthz")
-async def healthz() -> dict[str, str]:
-    return {"status": "ok"}
-
-
 @router.get("/readyz")
-def readyz(clinic: TheClinic) -> dict[str, str]:
+def readyz(request: Request) -> dict[str, str]:
     """Ready to take photographs. The clinic never waits for the model, so neither does this."""
-    with clinic.database.reading() as session:
-        session.execute(select(Case.id).limit(1))
-    return {"status": "ok"}
+    return dict(request.app.state.service.readyz())
 
 
 @router.get("/openapi.json", include_in_schema=False)
@@ -60,57 +35,66 @@ def openapi(caller: Anyone, request: Request) -> JSONResponse:
     return JSONResponse(request.app.openapi())
 
 
+@router.get("/api/v1/first-run")
+def get_first_run(caller: Administrator, clinic: TheClinic) -> first_run.FirstRun:
+    """Which steps of setting up are done."""
+    return first_run.first_run(clinic)
+
+
 @router.get("/api/v1/services")
-def list_services(caller: Administrator, request: Request, clinic: TheClinic, peers: ThePeers) -> Services:
+def list_services(caller: Administrator, request: Request, clinic: TheClinic, peers: ThePeers) -> health.Services:
     """Each service's undelivered and parked events, and what intake has discarded."""
-    others = [peer.get(ServiceStatus, "/status") for peer in vars(peers).values()]
-    with clinic.database.reading() as session:
-        discarded = {row.reason: row.count for row in session.scalars(select(Discard))}
-    return Services(services=[request.app.state.service.status(), *others], discarded=discarded)
+    return health.services(request.app.state.service, clinic, peers)
+
+
+@router.post("/api/v1/services/{name}/parked/replay", status_code=204)
+def replay_all_events(caller: Administrator, name: str, request: Request, clinic: TheClinic, peers: ThePeers) -> None:
+    _replay(request, peers, name, None)
+    clinic.audit_now(caller.username, "replayed all parked events", name)
 
 
 @router.post("/api/v1/services/{name}/parked/{event_id}/replay", status_code=204)
 def replay_event(
     caller: Administrator,
     name: str,
-    event_id: Annotated[int, Path(ge=0, lt=2**63)],
+    event_id: Annotated[int, Path(ge=0, lt=2**31)],
     request: Request,
     clinic: TheClinic,
     peers: ThePeers,
 ) -> None:
-    if name == "gateway":
-        request.app.state.service.replay(event_id)
-    elif name in vars(peers):
-        vars(peers)[name].post(f"/parked/{event_id}/replay")
-    else:
-        raise NotFound("No such service.")
+    _replay(request, peers, name, event_id)
     clinic.audit_now(caller.username, "replayed an event", name, str(event_id))
+
+
+def _replay(request: Request, peers: Peers, name: str, event_id: int | None) -> None:
+    if name in vars(peers):
+        vars(peers)[name].post("/parked/replay" if event_id is None else f"/parked/{event_id}/replay")
+    elif name != "gateway":
+        raise NotFound("No such service.")
+    elif event_id is None:
+        request.app.state.service.replay_all()
+    else:
+        request.app.state.service.replay(event_id)
 
 
 @router.get("/metrics")
 def metrics(caller: Administrator, request: Request, clinic: TheClinic, peers: ThePeers) -> Response:
-    registry, status = CollectorRegistry(), list_services(caller, request, clinic, peers)
-    events = Gauge("retinue_events", "Events not yet handled.", ["service", "state"], registry=registry)
-    for one in status.services:
-        for state, count in (("unsent", one.unsent), ("retrying", one.retrying), ("parked", len(one.parked))):
-            events.labels(one.name, state).set(count)
-    discarded = Gauge("retinue_discarded_instances", "Instances that were not photographs.", registry=registry)
-    discarded.set(sum(status.discarded.values()))
-    cases = Gauge("retinue_cases", "Visits.", ["status"], registry=registry)
-    with clinic.database.reading() as session:
-        for state, count in session.execute(
-            select(Case.status, func.count()).filter_by(empty=False).group_by(Case.status)
-        ):
-            cases.labels(state).set(count)
-    return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+    collector = health.ClinicCollector(clinic, partial(list_services, caller, request, clinic, peers))
+    return Response(generate_latest(REGISTRY) + generate_latest(collector), media_type=CONTENT_TYPE_LATEST)
 
 
 @router.get("/api/v1/audit")
-def read_audit_log(caller: Administrator, clinic: TheClinic, page: ThePage) -> AuditLog:
+def read_audit_log(caller: Administrator, clinic: TheClinic, search: audit.TheSearch, page: ThePage) -> audit.AuditLog:
     """Latest first."""
-    latest = select(AuditEntry).order_by(AuditEntry.id.desc()).limit(page.limit).offset(page.offset)
-    with clinic.database.reading() as session:
-        return AuditLog(entries=[AuditView.model_validate(entry) for entry in session.scalars(latest)])
+    return audit.read(clinic, search, page)
+
+
+@router.get("/api/v1/audit.csv", response_class=Response)
+def export_audit_log(caller: Administrator, clinic: TheClinic, search: audit.TheSearch) -> Response:
+    clinic.audit_now(caller.username, "exported the audit log")
+    return spreadsheet(
+        f"audit-{clinic.clock.today()}", "csv", ("When", "Who", "What", "Of"), audit.rows(clinic, search)
+    )
 
 
 @router.get("/api/v1/changes")
@@ -123,6 +107,6 @@ async def follow_changes(caller: AnyPerson, request: Request, clinic: TheClinic)
             if told != clinic.changes:
                 told = clinic.changes
                 yield "retry: 1000\ndata: refetch\n\n"
-            await anyio.sleep(0.1)
+            await anyio.sleep(0.05)
 
     return StreamingResponse(refetches(), media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})

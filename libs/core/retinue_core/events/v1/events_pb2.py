@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#retinue_core/events/v1/events.proto\x12\x16retinue_core.events.v1\"%\n\nPhotograph\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03\x65ye\x18\x02 \x01(\t\"R\n\tDiagnosis\x12\x11\n\tcondition\x18\x01 \x01(\t\x12\x11\n\talso_seen\x18\x02 \x03(\t\x12\r\n\x05level\x18\x03 \x01(\t\x12\x10\n\x08severity\x18\x04 \x01(\t\"e\n\x0c\x43\x61seReceived\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x37\n\x0bphotographs\x18\x03 \x03(\x0b\x32\".retinue_core.events.v1.Photograph\"\xf1\x02\n\x07Reading\x12\x36\n\nphotograph\x18\x01 \x01(\x0b\x32\".retinue_core.events.v1.Photograph\x12I\n\rprobabilities\x18\x02 \x03(\x0b\x32\x32.retinue_core.events.v1.Reading.ProbabilitiesEntry\x12\x12\n\nconditions\x18\x03 \x03(\t\x12\x11\n\tembedding\x18\x04 \x03(\x02\x12@\n\theat_maps\x18\x05 \x03(\x0b\x32-.retinue_core.events.v1.Reading.HeatMapsEntry\x12\x13\n\x0b\x66ingerprint\x18\x06 \x01(\x0c\x1a\x34\n\x12ProbabilitiesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\x1a/\n\rHeatMapsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\x94\x01\n\rCaseDiagnosed\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\r\n\x05model\x18\x03 \x01(\t\x12\x31\n\x08readings\x18\x04 \x03(\x0b\x32\x1f.retinue_core.events.v1.Reading\x12\x12\n\nin_library\x18\x05 \x01(\x08\x12\x0f\n\x07\x65ncoder\x18\x06 \x01(\t\"*\n\nDifficulty\x12\r\n\x05value\x18\x01 \x01(\x02\x12\r\n\x05level\x18\x02 \x01(\t\"\xdb\x01\n\x06Rating\x12\x30\n\x07reading\x18\x01 \x01(\x0b\x32\x1f.retinue_core.events.v1.Reading\x12\x46\n\x0c\x64ifficulties\x18\x02 \x03(\x0b\x32\x30.retinue_core.events.v1.Rating.DifficultiesEntry\x1aW\n\x11\x44ifficultiesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x31\n\x05value\x18\x02 \x01(\x0b\x32\".retinue_core.events.v1.Difficulty:\x02\x38\x01\"}\n\tCaseRated\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\r\n\x05model\x18\x03 \x01(\t\x12/\n\x07ratings\x18\x04 \x03(\x0b\x32\x1e.retinue_core.events.v1.Rating\x12\x12\n\nin_library\x18\x05 \x01(\x08\"\x98\x01\n\rCaseValidated\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0b\n\x03\x64\x61y\x18\x03 \x01(\t\x12\x34\n\tdiagnosis\x18\x04 \x01(\x0b\x32!.retinue_core.events.v1.Diagnosis\x12\x0c\n\x04site\x18\x05 \x01(\t\x12\x18\n\x10\x65\x61rlier_case_ids\x18\x06 \x03(\t\"\xda\x01\n\x0eLibraryChanged\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x34\n\tdiagnosis\x18\x03 \x01(\x0b\x32!.retinue_core.events.v1.Diagnosis\x12\x37\n\x0bphotographs\x18\x04 \x03(\x0b\x32\".retinue_core.events.v1.Photograph\x12\x16\n\x0esource_case_id\x18\x05 \x01(\t\x12\x10\n\x08\x61\x64\x64\x65\x64_on\x18\x06 \x01(\t\x12\x11\n\twithdrawn\x18\x07 \x01(\x08\"s\n\rPersonChanged\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x0e\n\x06\x61\x63tive\x18\x04 \x01(\x08\x12\x12\n\nstarted_on\x18\x05 \x01(\t\x12\x12\n\naway_until\x18\x06 \x01(\t\"\x90\x01\n\x0c\x43\x61seAssigned\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0f\n\x07\x63\x61se_id\x18\x03 \x01(\t\x12\x13\n\x0bresident_id\x18\x04 \x01(\t\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\x0b\n\x03\x64\x61y\x18\x06 \x01(\t\x12\x0e\n\x06reason\x18\x07 \x01(\t\x12\x11\n\twithdrawn\x18\x08 \x01(\x08\"8\n\x05Grade\x12\x11\n\tcondition\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x05\x12\r\n\x05value\x18\x03 \x01(\x05\"!\n\x07Release\x12\x16\n\x0eto_resident_id\x18\x01 \x01(\t\"\x9f\x01\n\x0f\x45ncounterGraded\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12,\n\x05grade\x18\x03 \x01(\x0b\x32\x1d.retinue_core.events.v1.Grade\x12\x0e\n\x06\x61nswer\x18\x04 \x01(\t\x12\x30\n\x07release\x18\x05 \x01(\x0b\x32\x1f.retinue_core.events.v1.Releaseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#retinue_core/events/v1/events.proto\x12\x16retinue_core.events.v1\"%\n\nPhotograph\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03\x65ye\x18\x02 \x01(\t\"R\n\tDiagnosis\x12\x11\n\tcondition\x18\x01 \x01(\t\x12\x11\n\talso_seen\x18\x02 \x03(\t\x12\r\n\x05level\x18\x03 \x01(\t\x12\x10\n\x08severity\x18\x04 \x01(\t\"e\n\x0c\x43\x61seReceived\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x37\n\x0bphotographs\x18\x03 \x03(\x0b\x32\".retinue_core.events.v1.Photograph\"\xf1\x02\n\x07Reading\x12\x36\n\nphotograph\x18\x01 \x01(\x0b\x32\".retinue_core.events.v1.Photograph\x12I\n\rprobabilities\x18\x02 \x03(\x0b\x32\x32.retinue_core.events.v1.Reading.ProbabilitiesEntry\x12\x12\n\nconditions\x18\x03 \x03(\t\x12\x11\n\tembedding\x18\x04 \x03(\x02\x12@\n\theat_maps\x18\x05 \x03(\x0b\x32-.retinue_core.events.v1.Reading.HeatMapsEntry\x12\x13\n\x0b\x66ingerprint\x18\x06 \x01(\x0c\x1a\x34\n\x12ProbabilitiesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\x1a/\n\rHeatMapsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\x94\x01\n\rCaseDiagnosed\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\r\n\x05model\x18\x03 \x01(\t\x12\x31\n\x08readings\x18\x04 \x03(\x0b\x32\x1f.retinue_core.events.v1.Reading\x12\x12\n\nin_library\x18\x05 \x01(\x08\x12\x0f\n\x07\x65ncoder\x18\x06 \x01(\t\"*\n\nDifficulty\x12\r\n\x05value\x18\x01 \x01(\x02\x12\r\n\x05level\x18\x02 \x01(\t\"\x84\x02\n\x06Rating\x12\x30\n\x07reading\x18\x01 \x01(\x0b\x32\x1f.retinue_core.events.v1.Reading\x12\x46\n\x0c\x64ifficulties\x18\x02 \x03(\x0b\x32\x30.retinue_core.events.v1.Rating.DifficultiesEntry\x12\x13\n\x0bsuggestions\x18\x03 \x03(\t\x12\x12\n\nunfamiliar\x18\x04 \x01(\x08\x1aW\n\x11\x44ifficultiesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x31\n\x05value\x18\x02 \x01(\x0b\x32\".retinue_core.events.v1.Difficulty:\x02\x38\x01\"}\n\tCaseRated\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\r\n\x05model\x18\x03 \x01(\t\x12/\n\x07ratings\x18\x04 \x03(\x0b\x32\x1e.retinue_core.events.v1.Rating\x12\x12\n\nin_library\x18\x05 \x01(\x08\"\xb0\x01\n\rCaseValidated\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0b\n\x03\x64\x61y\x18\x03 \x01(\t\x12\x34\n\tdiagnosis\x18\x04 \x01(\x0b\x32!.retinue_core.events.v1.Diagnosis\x12\x0c\n\x04site\x18\x05 \x01(\t\x12\x18\n\x10\x65\x61rlier_case_ids\x18\x06 \x03(\t\x12\x16\n\x0ephotograph_ids\x18\x07 \x03(\t\"\xda\x01\n\x0eLibraryChanged\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x34\n\tdiagnosis\x18\x03 \x01(\x0b\x32!.retinue_core.events.v1.Diagnosis\x12\x37\n\x0bphotographs\x18\x04 \x03(\x0b\x32\".retinue_core.events.v1.Photograph\x12\x16\n\x0esource_case_id\x18\x05 \x01(\t\x12\x10\n\x08\x61\x64\x64\x65\x64_on\x18\x06 \x01(\t\x12\x11\n\twithdrawn\x18\x07 \x01(\x08\"Z\n\tCondition\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05topic\x18\x03 \x01(\t\x12\x0e\n\x06urgent\x18\x04 \x01(\x08\x12\x12\n\nseverities\x18\x05 \x03(\t\"h\n\x11\x43urriculumChanged\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x35\n\nconditions\x18\x03 \x03(\x0b\x32!.retinue_core.events.v1.Condition\"g\n\x0eInfantReceived\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x37\n\x0bphotographs\x18\x03 \x03(\x0b\x32\".retinue_core.events.v1.Photograph\"\xa7\x01\n\x0eInfantAssessed\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x46\n\x08\x66indings\x18\x03 \x03(\x0b\x32\x34.retinue_core.events.v1.InfantAssessed.FindingsEntry\x1a/\n\rFindingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"s\n\rPersonChanged\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x0e\n\x06\x61\x63tive\x18\x04 \x01(\x08\x12\x12\n\nstarted_on\x18\x05 \x01(\t\x12\x12\n\naway_until\x18\x06 \x01(\t\"\x90\x01\n\x0c\x43\x61seAssigned\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12\x0f\n\x07\x63\x61se_id\x18\x03 \x01(\t\x12\x13\n\x0bresident_id\x18\x04 \x01(\t\x12\x0c\n\x04kind\x18\x05 \x01(\t\x12\x0b\n\x03\x64\x61y\x18\x06 \x01(\t\x12\x0e\n\x06reason\x18\x07 \x01(\t\x12\x11\n\twithdrawn\x18\x08 \x01(\x08\"8\n\x05Grade\x12\x11\n\tcondition\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x05\x12\r\n\x05value\x18\x03 \x01(\x05\"!\n\x07Release\x12\x16\n\x0eto_resident_id\x18\x01 \x01(\t\"\x9f\x01\n\x0f\x45ncounterGraded\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12,\n\x05grade\x18\x03 \x01(\x0b\x32\x1d.retinue_core.events.v1.Grade\x12\x0e\n\x06\x61nswer\x18\x04 \x01(\t\x12\x30\n\x07release\x18\x05 \x01(\x0b\x32\x1f.retinue_core.events.v1.Releaseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,6 +37,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_READING_HEATMAPSENTRY']._serialized_options = b'8\001'
   _globals['_RATING_DIFFICULTIESENTRY']._loaded_options = None
   _globals['_RATING_DIFFICULTIESENTRY']._serialized_options = b'8\001'
+  _globals['_INFANTASSESSED_FINDINGSENTRY']._loaded_options = None
+  _globals['_INFANTASSESSED_FINDINGSENTRY']._serialized_options = b'8\001'
   _globals['_PHOTOGRAPH']._serialized_start=63
   _globals['_PHOTOGRAPH']._serialized_end=100
   _globals['_DIAGNOSIS']._serialized_start=102
@@ -54,23 +56,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DIFFICULTY']._serialized_start=812
   _globals['_DIFFICULTY']._serialized_end=854
   _globals['_RATING']._serialized_start=857
-  _globals['_RATING']._serialized_end=1076
-  _globals['_RATING_DIFFICULTIESENTRY']._serialized_start=989
-  _globals['_RATING_DIFFICULTIESENTRY']._serialized_end=1076
-  _globals['_CASERATED']._serialized_start=1078
-  _globals['_CASERATED']._serialized_end=1203
-  _globals['_CASEVALIDATED']._serialized_start=1206
-  _globals['_CASEVALIDATED']._serialized_end=1358
-  _globals['_LIBRARYCHANGED']._serialized_start=1361
-  _globals['_LIBRARYCHANGED']._serialized_end=1579
-  _globals['_PERSONCHANGED']._serialized_start=1581
-  _globals['_PERSONCHANGED']._serialized_end=1696
-  _globals['_CASEASSIGNED']._serialized_start=1699
-  _globals['_CASEASSIGNED']._serialized_end=1843
-  _globals['_GRADE']._serialized_start=1845
-  _globals['_GRADE']._serialized_end=1901
-  _globals['_RELEASE']._serialized_start=1903
-  _globals['_RELEASE']._serialized_end=1936
-  _globals['_ENCOUNTERGRADED']._serialized_start=1939
-  _globals['_ENCOUNTERGRADED']._serialized_end=2098
+  _globals['_RATING']._serialized_end=1117
+  _globals['_RATING_DIFFICULTIESENTRY']._serialized_start=1030
+  _globals['_RATING_DIFFICULTIESENTRY']._serialized_end=1117
+  _globals['_CASERATED']._serialized_start=1119
+  _globals['_CASERATED']._serialized_end=1244
+  _globals['_CASEVALIDATED']._serialized_start=1247
+  _globals['_CASEVALIDATED']._serialized_end=1423
+  _globals['_LIBRARYCHANGED']._serialized_start=1426
+  _globals['_LIBRARYCHANGED']._serialized_end=1644
+  _globals['_CONDITION']._serialized_start=1646
+  _globals['_CONDITION']._serialized_end=1736
+  _globals['_CURRICULUMCHANGED']._serialized_start=1738
+  _globals['_CURRICULUMCHANGED']._serialized_end=1842
+  _globals['_INFANTRECEIVED']._serialized_start=1844
+  _globals['_INFANTRECEIVED']._serialized_end=1947
+  _globals['_INFANTASSESSED']._serialized_start=1950
+  _globals['_INFANTASSESSED']._serialized_end=2117
+  _globals['_INFANTASSESSED_FINDINGSENTRY']._serialized_start=2070
+  _globals['_INFANTASSESSED_FINDINGSENTRY']._serialized_end=2117
+  _globals['_PERSONCHANGED']._serialized_start=2119
+  _globals['_PERSONCHANGED']._serialized_end=2234
+  _globals['_CASEASSIGNED']._serialized_start=2237
+  _globals['_CASEASSIGNED']._serialized_end=2381
+  _globals['_GRADE']._serialized_start=2383
+  _globals['_GRADE']._serialized_end=2439
+  _globals['_RELEASE']._serialized_start=2441
+  _globals['_RELEASE']._serialized_end=2474
+  _globals['_ENCOUNTERGRADED']._serialized_start=2477
+  _globals['_ENCOUNTERGRADED']._serialized_end=2636
 # @@protoc_insertion_point(module_scope)

@@ -91,7 +91,7 @@ class Difficulty(_message.Message):
     def __init__(self, value: _Optional[float] = ..., level: _Optional[str] = ...) -> None: ...
 
 class Rating(_message.Message):
-    __slots__ = ("reading", "difficulties")
+    __slots__ = ("reading", "difficulties", "suggestions", "unfamiliar")
     class DifficultiesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -101,9 +101,13 @@ class Rating(_message.Message):
         def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Difficulty, _Mapping]] = ...) -> None: ...
     READING_FIELD_NUMBER: _ClassVar[int]
     DIFFICULTIES_FIELD_NUMBER: _ClassVar[int]
+    SUGGESTIONS_FIELD_NUMBER: _ClassVar[int]
+    UNFAMILIAR_FIELD_NUMBER: _ClassVar[int]
     reading: Reading
     difficulties: _containers.MessageMap[str, Difficulty]
-    def __init__(self, reading: _Optional[_Union[Reading, _Mapping]] = ..., difficulties: _Optional[_Mapping[str, Difficulty]] = ...) -> None: ...
+    suggestions: _containers.RepeatedScalarFieldContainer[str]
+    unfamiliar: bool
+    def __init__(self, reading: _Optional[_Union[Reading, _Mapping]] = ..., difficulties: _Optional[_Mapping[str, Difficulty]] = ..., suggestions: _Optional[_Iterable[str]] = ..., unfamiliar: _Optional[bool] = ...) -> None: ...
 
 class CaseRated(_message.Message):
     __slots__ = ("id", "revision", "model", "ratings", "in_library")
@@ -120,20 +124,22 @@ class CaseRated(_message.Message):
     def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., model: _Optional[str] = ..., ratings: _Optional[_Iterable[_Union[Rating, _Mapping]]] = ..., in_library: _Optional[bool] = ...) -> None: ...
 
 class CaseValidated(_message.Message):
-    __slots__ = ("id", "revision", "day", "diagnosis", "site", "earlier_case_ids")
+    __slots__ = ("id", "revision", "day", "diagnosis", "site", "earlier_case_ids", "photograph_ids")
     ID_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     DAY_FIELD_NUMBER: _ClassVar[int]
     DIAGNOSIS_FIELD_NUMBER: _ClassVar[int]
     SITE_FIELD_NUMBER: _ClassVar[int]
     EARLIER_CASE_IDS_FIELD_NUMBER: _ClassVar[int]
+    PHOTOGRAPH_IDS_FIELD_NUMBER: _ClassVar[int]
     id: str
     revision: int
     day: str
     diagnosis: Diagnosis
     site: str
     earlier_case_ids: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., day: _Optional[str] = ..., diagnosis: _Optional[_Union[Diagnosis, _Mapping]] = ..., site: _Optional[str] = ..., earlier_case_ids: _Optional[_Iterable[str]] = ...) -> None: ...
+    photograph_ids: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., day: _Optional[str] = ..., diagnosis: _Optional[_Union[Diagnosis, _Mapping]] = ..., site: _Optional[str] = ..., earlier_case_ids: _Optional[_Iterable[str]] = ..., photograph_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class LibraryChanged(_message.Message):
     __slots__ = ("id", "revision", "diagnosis", "photographs", "source_case_id", "added_on", "withdrawn")
@@ -152,6 +158,57 @@ class LibraryChanged(_message.Message):
     added_on: str
     withdrawn: bool
     def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., diagnosis: _Optional[_Union[Diagnosis, _Mapping]] = ..., photographs: _Optional[_Iterable[_Union[Photograph, _Mapping]]] = ..., source_case_id: _Optional[str] = ..., added_on: _Optional[str] = ..., withdrawn: _Optional[bool] = ...) -> None: ...
+
+class Condition(_message.Message):
+    __slots__ = ("code", "name", "topic", "urgent", "severities")
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TOPIC_FIELD_NUMBER: _ClassVar[int]
+    URGENT_FIELD_NUMBER: _ClassVar[int]
+    SEVERITIES_FIELD_NUMBER: _ClassVar[int]
+    code: str
+    name: str
+    topic: str
+    urgent: bool
+    severities: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, code: _Optional[str] = ..., name: _Optional[str] = ..., topic: _Optional[str] = ..., urgent: _Optional[bool] = ..., severities: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class CurriculumChanged(_message.Message):
+    __slots__ = ("id", "revision", "conditions")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    CONDITIONS_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    revision: int
+    conditions: _containers.RepeatedCompositeFieldContainer[Condition]
+    def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., conditions: _Optional[_Iterable[_Union[Condition, _Mapping]]] = ...) -> None: ...
+
+class InfantReceived(_message.Message):
+    __slots__ = ("id", "revision", "photographs")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    PHOTOGRAPHS_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    revision: int
+    photographs: _containers.RepeatedCompositeFieldContainer[Photograph]
+    def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., photographs: _Optional[_Iterable[_Union[Photograph, _Mapping]]] = ...) -> None: ...
+
+class InfantAssessed(_message.Message):
+    __slots__ = ("id", "revision", "findings")
+    class FindingsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    ID_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
+    FINDINGS_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    revision: int
+    findings: _containers.ScalarMap[str, str]
+    def __init__(self, id: _Optional[str] = ..., revision: _Optional[int] = ..., findings: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class PersonChanged(_message.Message):
     __slots__ = ("id", "revision", "role", "active", "started_on", "away_until")

@@ -1,62 +1,49 @@
 // A form with data-api="METHOD /path" is sent to the REST API: as JSON, unless it has a file.
-
-export async function call(method, url, body) {
-  const headers = { "X-CSRF-Token": document.querySelector("meta[name=csrf-token]")?.content ?? "" };
-  if (!(body instanceof FormData)) [headers["Content-Type"], body] = ["application/json", JSON.stringify(body)];
-  try {
-    const response = await fetch(url, { method, headers, body });
-    const reply = await response.json().catch(() => ({ detail: "Something went wrong. Try again." }));
-    return { ok: response.ok, reply };
-  } catch {
-    return { ok: false, reply: { detail: "The server cannot be reached. Try again." } };
-  }
-}
-
-export function notice(text, tone) {
-  return Object.assign(document.createElement("span"), { className: `notice ${tone}`, textContent: text });
-}
-
-export function tell(form, ...notices) {
-  const output = form.querySelector("output") ?? form.appendChild(document.createElement("output"));
-  output.replaceChildren(...notices);
-  output.scrollIntoView({ block: "nearest" });
-}
+import { all, call, filled, make, notice, on, tell, words } from "./page.js";
 
 // "a.b[]" is a list of ticked values within an object. An empty field is left out.
-function values(form) {
-  const body = JSON.parse(form.dataset.fields ?? "{}");
-  for (const field of form.querySelectorAll("[name]:enabled")) {
+export function values(form, fixed = form.dataset.fields) {
+  const body = JSON.parse(fixed ?? "{}");
+  for (const field of all("[name]:enabled", form)) {
     const path = field.name.replace("[]", "").split(".");
     const name = path.pop();
     const holder = path.reduce((outer, key) => (outer[key] ??= {}), body);
     if (field.name.endsWith("[]")) (holder[name] ??= []).push(...(field.checked ? [field.value] : []));
     else if (field.type === "checkbox") holder[name] = field.checked;
-    else if (field.value) holder[name] = field.value;
+    else if (field.matches("[data-list]")) holder[name] = field.value.split(",").filter((part) => part.trim());
+    else if (field.value && (field.type !== "radio" || field.checked)) holder[name] = field.value;
   }
   return body;
 }
 
-document.addEventListener("submit", async (event) => {
+on("input", "form", (form) => (form.dataset.edited = ""));
+
+on("submit", "form[data-api]", async (form, event) => {
   event.preventDefault();
-  const form = event.target;
   // A button may send its form somewhere else.
-  const { api, confirm: question, next, reveal, says, summary, busy } = { ...form.dataset, ...event.submitter?.dataset };
-  if (!api || form.ariaBusy || (question && !confirm(question))) return;
+  const { api, fields, confirm: question, next, reveal, says, summary, shows, busy } = { ...form.dataset, ...event.submitter?.dataset };
+  if (form.ariaBusy || (question && !confirm(question))) return;
   form.ariaBusy = "true";
   form.dataset.edited = "";
-  if (busy) tell(form, notice(busy, ""));
-  const body = form.enctype === "multipart/form-data" ? new FormData(form, event.submitter) : values(form);
+  if (busy) tell(form, notice(busy, "info"));
+  const body = form.enctype === "multipart/form-data" ? new FormData(form, event.submitter) : values(form, fields);
   const { ok, reply } = await call(...api.split(" "), body);
   form.ariaBusy = null;
-  if (!ok) tell(form, notice(reply.detail, "bad"));
-  else if (reveal) {
+  if (!ok) return tell(form, notice(reply.detail, "bad"));
+  form.dispatchEvent(new CustomEvent("sent", { bubbles: true, detail: reply }));
+  if (reveal) {
     form.reset();
-    const secret = Object.assign(document.createElement("code"), { textContent: reply[reveal] });
-    tell(form, notice(`Copy the ${reveal} now. It is shown only this once.`, "good"), secret);
+    tell(form, notice(words.copyNow, "good"), make("code", {}, reply[reveal]));
   } else if (summary !== undefined) {
     const [first, ...lines] = reply.summary;
     tell(form, notice(first, "good"), ...lines.map((line) => notice(line, "plain")));
-  } else if (says) tell(form, notice(says, "good"));
-  else if (next) location.assign(next);
-  else location.reload();
+  } else if (says) tell(form, notice(filled(says, reply), "good"));
+  else if (!shows) {
+    form.ariaBusy = "true"; // Until the next page: a second press must not send it again.
+    if (next) location.assign(filled(next, reply));
+    else location.reload();
+  }
 });
+
+on("click", "[data-opens]", (button) => document.getElementById(button.dataset.opens).showModal());
+on("click", "[data-close]", (button) => button.closest("dialog").close());

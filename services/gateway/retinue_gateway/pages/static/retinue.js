@@ -1,4 +1,13 @@
 import "./forms.js";
-import "./upload.js";
-import "./controls.js";
+import "./keys.js";
 import "./live.js";
+import "./session.js";
+import "./viewer.js";
+import "./upload.js";
+import "./diagnosis.js";
+import "./answer.js";
+import "./marking.js";
+import "./self-test.js";
+import "./inbox.js";
+import "./checklist.js";
+import "./rop.js";

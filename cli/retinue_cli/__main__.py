@@ -1,0 +1,3 @@
+from retinue_cli.main import retinue
+
+retinue(prog_name="retinue")

@@ -1,0 +1,1 @@
+"""The cluster shape on one Linux machine, with no containers."""

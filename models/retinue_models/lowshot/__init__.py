@@ -1,0 +1,1 @@
+"""Learning from few photographs: the study, the rare conditions that ship, and bias."""

@@ -1,0 +1,1 @@
+"""Training for retinopathy of prematurity: landmarks, the stage detector, and adapting between cameras."""

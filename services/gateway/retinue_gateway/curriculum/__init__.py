@@ -1,0 +1,1 @@
+"""The conditions: editing them, their checklists, and teaching the model a rare one."""

@@ -1,0 +1,1 @@
+"""Reviewing an infant's eyes for retinopathy of prematurity."""

@@ -1,0 +1,1 @@
+"""Ungraded practice on the library, spaced by FSRS."""
