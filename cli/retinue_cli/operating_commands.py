@@ -98,9 +98,10 @@ def triton_repository(folder: Path, profile: str, follow: bool, data_dir: Path |
         try:
             # With the one before, so that a rollback finds it loaded.
             write_repository(folder, [*(bundle.folder / NETWORK for bundle in models.history()[-2:]), *fixed], profile)
-        except Unavailable:
+        except Unavailable as outage:
             if not follow:
                 raise
+            click.echo(outage, err=True)
         if not follow:
             return
         time.sleep(FOLLOW_SECONDS)

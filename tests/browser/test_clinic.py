@@ -89,7 +89,7 @@ def test_the_whole_loop(sign_in):
     expect(attending.get_by_label("What to study")).to_have_value(re.compile("^Review: "))
     attending.keyboard.press("e")
     attending.keyboard.type("Those are reflections, not exudates.")
-    inspect(attending, "marking")
+    inspect(attending, "mark-sheet")
     press(attending, "Control+Enter", until="**/queue")
     expect(attending.get_by_text("No answers are waiting")).to_be_visible()
 
@@ -248,7 +248,7 @@ def test_an_infants_result_follows_the_doctors_every_change(sign_in, data):
     expect(result.locator("dd")).to_have_text(["I", "2", "Plus", "Type 1"])
     attending.locator("#fovea").hover()
     attending.mouse.down()
-    attending.mouse.move(box["x"] + 0.05 * box["width"], box["y"] + box["height"] / 2)
+    attending.mouse.move(box["x"] + 0.1 * box["width"], box["y"] + box["height"] / 2)
     attending.mouse.up()
     expect(result.locator("dd").first).not_to_have_text("I")
     inspect(attending, "rop")

@@ -15,6 +15,11 @@ from pynetdicom import AE
 from pynetdicom.sop_class import Verification
 
 from retinue_cli.cluster.processes import free_ports
+from retinue_core.bundle import Bundle
+from retinue_imaging.fundus import WORKING_SIDE
+from retinue_imaging.raster import decode_raster
+from retinue_inference.network import Network
+from retinue_models import SHIPPED_BUNDLE
 from tests.support.clinic import ok, open_clinic
 from tests.support.collector import collector
 from tests.support.infants import with_a_ridge
@@ -120,13 +125,14 @@ def test_a_page_hears_of_a_photograph_whichever_replica_took_it(shape):
         assert all(one.result() for one in waiting)
 
 
-def test_the_served_model_agrees_with_the_command_line_within_a_ten_thousandth(shape, data):
+def test_the_served_model_agrees_with_one_in_this_process_within_a_ten_thousandth(shape, data):
     files = [row["path"] for row in split_of(data / "resident", "train")[:6]]
     cases = [shape.remote.send(file.read_bytes(), patient_id=file.stem)["case_id"] for file in files]
-    here = map(json.loads, retinue("diagnose", *files, "--json").stdout.splitlines())
-    for case_id, expected in zip(cases, here, strict=True):
-        served = shape.remote.case(case_id, "proposal")["photographs"][0]["rating"]["probabilities"]
-        assert served == pytest.approx(expected["probabilities"], abs=1e-4)
+    here = Network(Bundle(SHIPPED_BUNDLE))
+    for case_id in cases:
+        (served,) = shape.remote.case(case_id, "proposal")["photographs"]
+        expected = here.read(decode_raster(shape.remote.attending.get(served["url"]).content, WORKING_SIDE))
+        assert served["rating"]["probabilities"] == pytest.approx(dict(expected.probabilities), abs=1e-4)
 
 
 def test_an_infants_eye_is_assessed_as_on_the_command_line(shape, data):

@@ -1,6 +1,7 @@
 """Real senders, a real server, and SIGKILL."""
 
 import random
+import re
 import threading
 import time
 from collections import Counter, defaultdict
@@ -19,6 +20,8 @@ from tests.support.namespace import with_loopback_only
 from tests.support.orthanc import orthanc
 from tests.support.photographs import instance, part10, photograph, read_table, saved
 from tests.support.processes import Server, eventually, free_port, retinue
+from tests.support.remote import Remote
+from tests.support.servers import ROOT
 
 PHOTOGRAPHS = 200
 LEVEL_POINTS = {"easy": 1, "medium": 3, "difficult": 5}
@@ -175,3 +178,14 @@ def test_200_photographs_go_from_orthanc_to_teaching_files_through_eight_kills(t
             grades = expected[resident, "DR"]
             assert (seen["overall"], seen["seen"], seen["best_grade"]) == (25, len(grades), max(grades, default=0))
         assert "Traceback" not in server.output
+
+
+@with_loopback_only
+def test_the_manuals_recipe_has_orthanc_pass_photographs_on(tmp_path):
+    (tmp_path / "forward.lua").write_text(re.search("```lua(.*?)```", (ROOT / "docs/pacs.md").read_text(), re.DOTALL)[1])
+    with Server(tmp_path / "log", "serve", "--data-dir", tmp_path / "data", "--port", 0) as server:
+        remote = Remote.at(server.url, tmp_path / "data")
+        with orthanc(tmp_path, server.url, token(tmp_path / "data", "pacs"), LuaScripts=["forward.lua"]) as pacs:
+            ok(pacs.post("/instances", content=part10(instance(PatientID="P-9"))))
+            (case,) = eventually(lambda: ok(remote.attending.get("/api/v1/cases"))["cases"])
+    assert case["patient"]["id"] == "P-9"

@@ -55,7 +55,7 @@ def inspect(page, name):
         page.set_viewport_size(viewport)
         if SCREENSHOTS:
             page.screenshot(
-                path=Path(SCREENSHOTS, f"{re.sub(r'[^a-z]+', '-', name).strip('-')}-{scheme}.png"), full_page=True
+                path=Path(SCREENSHOTS, f"{re.sub(r'[^a-zA-Z0-9]+', '-', name).strip('-')}-{scheme}.png"), full_page=True
             )
         assert page.evaluate(FINDINGS) == [], name
         assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"], name

@@ -72,10 +72,12 @@ class Objects:
 
 def _bucket(settings: Settings, part: str) -> S3Store:
     """Its endpoint, region and credentials are the usual `AWS_*` variables."""
+    # Options that are given replace all of those that the environment sets.
+    plain = os.environ.get("AWS_ALLOW_HTTP", "false")
     return S3Store(
         settings.s3_bucket,
         prefix=part,
-        client_options={"connect_timeout": timedelta(seconds=3), "timeout": timedelta(seconds=60)},
+        client_options={"allow_http": plain, "connect_timeout": timedelta(seconds=3), "timeout": timedelta(seconds=60)},
         retry_config={"max_retries": 3, "retry_timeout": timedelta(seconds=10)},
     )
 

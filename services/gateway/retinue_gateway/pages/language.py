@@ -50,4 +50,4 @@ class Language:
 
 
 def capitalised(word: str) -> str:
-    return word[:1].upper() + word[1:].replace("-", " ").replace("_", " ")
+    return "PACS" if word == "pacs" else word[:1].upper() + word[1:].replace("-", " ").replace("_", " ")
