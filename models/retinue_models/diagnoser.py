@@ -22,11 +22,8 @@ class Infant(Ungradable):
 class Diagnoser:
     def __init__(self, bundle: Bundle, photographs: int = 1, device: str = "cpu") -> None:
         """A core for each of many `photographs` beats all the cores on each in turn."""
-        self.bundle, self.network = (
-            bundle,
-            Network(bundle, partial(open_network, threads=1 if photographs > 1 else 0, device=device)),
-        )
-        self.suggester = shipped_suggester(bundle)
+        self.network = Network(bundle, partial(open_network, device=device, core_each=photographs > 1))
+        self.bundle, self.suggester = bundle, shipped_suggester(bundle)
 
     def __call__(self, fundus: Pixels) -> Rating:
         return rate(self.bundle, self.network.read(fundus), self.suggester)

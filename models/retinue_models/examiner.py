@@ -20,8 +20,8 @@ ADULT_NOTE = "It looks like an adult's fundus. `retinue diagnose` reads those."
 
 class Examiner:
     def __init__(self, stager: Path | None = None, device: str = "cpu", landmarks: Path | None = None) -> None:
-        self._landmarks = open_network(landmarks or LANDMARKS_NETWORK, 1, device)
-        self._stager = open_network(stager, 1, device) if stager else None
+        self._landmarks = open_network(landmarks or LANDMARKS_NETWORK, device, core_each=True)
+        self._stager = open_network(stager, device, core_each=True) if stager else None
 
     def view(self, fundus: Pixels) -> Examined:
         return Examined.by(self._landmarks, self._stager, fundus)

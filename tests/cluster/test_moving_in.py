@@ -25,7 +25,7 @@ def test_an_embedded_installation_of_an_earlier_format_moves_into_a_cluster_and_
             eventually(remote.quiet)
             now = {case["id"]: case for case in ok(remote.director.get("/api/v1/cases"))["cases"]}
             for then in seen["/api/v1/cases"]["cases"]:
-                kept = {name: then[name] for name in ("patient", "diagnosis", "status")}
+                kept = {name: then[name] for name in ("day", "diagnosis", "status")}
                 assert within(kept, now[then["id"]]) == kept
                 assert all(remote.director.get(one["url"]).is_success for one in then["photographs"] if one["url"])
             grades = [

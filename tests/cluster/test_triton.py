@@ -1,12 +1,9 @@
 """The GPU's side, as far as it can be tried with none."""
 
-import pytest
 from google.protobuf import text_format
 from tritonclient.grpc.model_config_pb2 import ModelConfig, ModelInstanceGroup
 
 from retinue_core.bundle import NETWORK
-from retinue_core.errors import Refusal
-from retinue_imaging import runtime
 from retinue_inference.network import OUTPUTS
 from retinue_inference.triton import served_as
 from retinue_models import SHIPPED_BUNDLE
@@ -32,15 +29,8 @@ def test_the_gpu_repository_is_valid_to_tritons_own_schema(tmp_path):
     assert tmp_path.joinpath("models", *served_as(network), "model.onnx").read_bytes() == network.read_bytes()
 
 
-def test_cuda_without_the_gpu_build_is_refused_with_the_cure(tmp_path):
+def test_a_silent_fall_back_from_cuda_is_refused_with_the_cure(tmp_path):
     (tmp_path / "eye.jpg").write_bytes(photograph())
     for command in (["diagnose", "eye.jpg"], ["serve", "--port", 0, "--data-dir", "data"]):
         refused = retinue(*command, check=False, cwd=tmp_path, environment={"RETINUE_DEVICE": "cuda"})
         assert (refused.returncode, "onnxruntime-gpu" in refused.stderr) == (1, True)
-
-
-@pytest.mark.filterwarnings("ignore:Specified provider")
-def test_a_silent_fall_back_to_the_cpu_is_refused(monkeypatch):
-    monkeypatch.setattr(runtime, "_require_gpu_build", lambda: None)
-    with pytest.raises(Refusal, match="CUDA did not start"):
-        runtime.open_session(SHIPPED_BUNDLE / NETWORK, device="cuda")

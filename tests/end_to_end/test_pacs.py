@@ -182,7 +182,8 @@ def test_200_photographs_go_from_orthanc_to_teaching_files_through_eight_kills(t
 
 @with_loopback_only
 def test_the_manuals_recipe_has_orthanc_pass_photographs_on(tmp_path):
-    (tmp_path / "forward.lua").write_text(re.search("```lua(.*?)```", (ROOT / "docs/pacs.md").read_text(), re.DOTALL)[1])
+    recipe = re.search("```lua(.*?)```", (ROOT / "docs/pacs.md").read_text(), re.DOTALL)[1]
+    (tmp_path / "forward.lua").write_text(recipe)
     with Server(tmp_path / "log", "serve", "--data-dir", tmp_path / "data", "--port", 0) as server:
         remote = Remote.at(server.url, tmp_path / "data")
         with orthanc(tmp_path, server.url, token(tmp_path / "data", "pacs"), LuaScripts=["forward.lua"]) as pacs:

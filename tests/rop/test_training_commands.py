@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from importlib.util import find_spec
 
 from retinue_imaging.rop.landmarks import LANDMARKS_NETWORK
@@ -15,7 +16,7 @@ def test_each_commands_output_feeds_the_next(data, tmp_path):
     need(find_spec("torch"), "the train extra: make train-extra")
     rows = infants(data)[::9]
     for folder in ("images", "disc", "vessels", "ridge"):
-        (tmp_path / folder).symlink_to(data / "infant" / folder)
+        shutil.copytree(data / "infant" / folder, tmp_path / folder)
     lines = [",".join(row[name] for name in ("file", "split", "group", "camera", "label")) for row in rows]
     (tmp_path / "labels.csv").write_text("\n".join(["file,split,group,camera,label", *lines]))
     for row in rows:

@@ -96,7 +96,7 @@ class Node:
             re.sub(r"\$\((\w+)\)", lambda name: environment[name[1]], word) for word in container.get("command", [])
         ]
         if image == "postgres":
-            command = ["unshare", "--map-user=999", "bash", "-ec", POSTGRES, "-", *container["args"]]
+            command = ["unshare", "--map-user=nobody", "bash", "-ec", POSTGRES, "-", *container["args"]]
         path, mounts = os.environ["PATH"], [f"mount --bind {self._folder}/hosts /etc/hosts"]
         if kept := self._images.get(image):
             mounts += ["mount -t tmpfs none /opt", f"ln -s {kept} /opt/{kept.name}"]

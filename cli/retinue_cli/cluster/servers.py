@@ -127,7 +127,12 @@ def triton(repository: Path, logs: Path, port: int, http_port: int) -> Process:
         "triton",
         [str(link.resolve()), *(f"--{name}={value}" for name, value in options.items())],
         logs / "triton.log",
-        {"PATH": f"{link.parent}{os.pathsep}{os.environ['PATH']}", "LD_LIBRARY_PATH": f"{python.stdout.strip()}/lib"},
+        {
+            "PATH": f"{link.parent}{os.pathsep}{os.environ['PATH']}",
+            "LD_LIBRARY_PATH": f"{python.stdout.strip()}/lib",
+            # Or it would take its own cache for a change in the repository, and load everything again.
+            "PYTHONDONTWRITEBYTECODE": "1",
+        },
         is_ready=lambda: answers(f"http://127.0.0.1:{http_port}/v2/models/fundus/ready"),
     )
 

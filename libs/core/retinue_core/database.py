@@ -103,6 +103,7 @@ def _postgresql(settings: Settings, service: str) -> Engine:
     arguments: dict[str, Any] = {
         # A replica that vanishes with the write lock must not keep it.
         "options": f"-c search_path={service} -c idle_in_transaction_session_timeout=120s",
+        "client_encoding": "utf8",
         "connect_timeout": 5,
         "tcp_user_timeout": 20_000,
         "application_name": f"retinue-{service}",

@@ -30,7 +30,7 @@ _FAULTS = {
     Sight.SHADOW: "Most of the fundus is in shadow. Centre the pupil and hold the lid clear, then retake it.",
     Sight.BLUR: "The picture is too blurred to read. Focus on the vessels with the patient still, then retake it.",
 }
-_network = cache(partial(open_network, SCREENING_NETWORK, threads=1))
+_network = cache(partial(open_network, SCREENING_NETWORK, core_each=True))
 
 
 def screen(fundus: Pixels) -> Sight:

@@ -6,10 +6,10 @@ from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
 
-from retinue_imaging.runtime import open_session
+from retinue_imaging.cpu import read_graph
 from retinue_inference.triton import served_as
 
-TYPES = {"tensor(uint8)": "TYPE_UINT8", "tensor(float)": "TYPE_FP32"}
+TYPES = {"u8": "TYPE_UINT8", "f32": "TYPE_FP32"}
 # A batch saves a GPU time, and a CPU none.
 LARGEST_BATCH = {"gpu": 16, "cpu": 4}
 QUEUE_MICROSECONDS = 2000
@@ -30,19 +30,21 @@ def write_repository(folder: Path, networks: Iterable[Path], profile: str) -> No
             shutil.copyfile(wanted[version], unfinished / "model.onnx")
             if profile == "cpu":
                 (unfinished / "model.py").write_bytes(files(__package__).joinpath("triton_backend.py").read_bytes())
+                (unfinished / "cpu.py").write_bytes(files("retinue_imaging").joinpath("cpu.py").read_bytes())
             unfinished.rename(model / version)
         for version in kept - set(wanted):
             shutil.rmtree(model / version)
 
 
 def configuration(name: str, network: Path, profile: str) -> str:
-    session = open_session(network, threads=1)
+    graph = read_graph(network)
     lines = [f'name: "{name}"', f'backend: "{"onnxruntime" if profile == "gpu" else "python"}"']
     lines.append(f"max_batch_size: {LARGEST_BATCH[profile]}")
-    for side, tensors in (("input", session.get_inputs()), ("output", session.get_outputs())):
+    for side, tensors in (("input", graph.inputs), ("output", graph.outputs)):
         # Any size, since one version's input may be larger than another's.
         described = (
-            f'{{ name: "{one.name}" data_type: {TYPES[one.type]} dims: {[-1] * (len(one.shape) - 1)} }}'
+            f'{{ name: "{one.any_name}" data_type: {TYPES[one.element_type.get_type_name()]} '
+            f"dims: {[-1] * (len(one.partial_shape) - 1)} }}"
             for one in tensors
         )
         lines.append(f"{side} [{', '.join(described)}]")

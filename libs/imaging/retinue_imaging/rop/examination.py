@@ -12,7 +12,7 @@ from retinue_core.vocabulary import Eye
 from retinue_imaging.pixels import Pixels
 from retinue_imaging.rop.centrelines import spine
 from retinue_imaging.rop.fovea import estimate_fovea
-from retinue_imaging.rop.landmarks import VIEW_SIDE, Mask, Sighted, lit_part
+from retinue_imaging.rop.landmarks import USUAL_DISC_DIAMETER, VIEW_SIDE, Mask, Sighted, lit_part
 from retinue_imaging.rop.panorama import Panorama, as_points
 from retinue_imaging.rop.plus import measure_plus
 from retinue_imaging.rop.registration import Features, warped
@@ -20,8 +20,6 @@ from retinue_imaging.rop.stages import Staged, stage_of, staged_boxes
 from retinue_imaging.runtime import Forward
 
 MOST_VIEWS = 40
-# For an eye whose disc is in no view, until the doctor places it.
-USUAL_DISC_DIAMETER = 40
 # Pieces of ridge that lie this near, in pixels, are one lesion.
 GAP = 25
 
@@ -52,12 +50,10 @@ def examine(examined: Mapping[str, Examined], eye: Eye) -> tuple[Findings, Pixel
     reference, warp = next(iter(panorama.warps.items()))
     disc = fovea = plus = None
     diameter: float = USUAL_DISC_DIAMETER
-    if views[reference].disc_mask.any():
-        centre, diameter = _disc(views[reference].disc_mask)
-        plus, (disc,) = (
-            measure_plus(views[reference], centre, diameter, warp),
-            as_points(warped(warp, np.array([centre]))),
-        )
+    if place := views[reference].disc_place:
+        centre, diameter = place
+        (disc,) = as_points(warped(warp, np.array([centre])))
+        plus = measure_plus(views[reference], centre, diameter, warp)
         vessels = np.max([panorama.laid(row, views[row].vessels) for row in panorama.warps], axis=0)
         flat = views[reference].flat
         green = panorama.laid(reference, (flat[..., 1] - np.float32(128)) * lit_part(flat))
@@ -78,12 +74,6 @@ def examine(examined: Mapping[str, Examined], eye: Eye) -> tuple[Findings, Pixel
         plus=plus,
     )
     return findings, panorama.blended()
-
-
-def _disc(mask: Mask) -> tuple[Point, float]:
-    """At the edge of a view it is cut, so its height counts too."""
-    ys, xs = np.nonzero(mask)
-    return (float(xs.mean()), float(ys.mean())), max(2 * float(np.sqrt(len(xs) / np.pi)), 0.8 * float(np.ptp(ys)))
 
 
 def _lesions(names: Sequence[str], examined: Sequence[Examined], panorama: Panorama) -> Iterator[Lesion]:

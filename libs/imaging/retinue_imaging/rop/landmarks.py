@@ -9,8 +9,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from retinue_core.rop.findings import Point
 from retinue_imaging.pixels import Pixels
 from retinue_imaging.raster import resized
+from retinue_imaging.rop.convergence import convergence
 from retinue_imaging.runtime import Forward
 
 LANDMARKS_NETWORK = Path(__file__).with_name("landmarks.onnx")
@@ -19,6 +21,10 @@ VIEW_SIDE = 640
 # In pixels, each weighed by its chance. Chosen on held-out training eyes.
 SMALLEST_DISC, SMALLEST_RIDGE = 250, 1000
 VESSEL_FROM = 0.3
+# No training view without a disc scores over 81.
+LEAST_CONVERGENCE = 100
+# For a disc whose rim is not seen.
+USUAL_DISC_DIAMETER = 40
 
 Mask = NDArray[np.uint8]
 Chances = NDArray[np.float32]
@@ -79,6 +85,15 @@ class Sighted:
         found = _pieces(self.disc)
         mask, mass = max(found, key=lambda piece: piece[1], default=(np.zeros(self.disc.shape, np.uint8), 0))
         return mask * np.uint8(mass >= SMALLEST_DISC)
+
+    @cached_property
+    def disc_place(self) -> tuple[Point, float] | None:
+        """Its centre and diameter. At the edge of a view it is cut, so its height counts too."""
+        ys, xs = np.nonzero(self.disc_mask)
+        if not len(xs):
+            centre, score = convergence(self.vessels)
+            return (centre, USUAL_DISC_DIAMETER) if score >= LEAST_CONVERGENCE else None
+        return (float(xs.mean()), float(ys.mean())), max(2 * float(np.sqrt(len(xs) / np.pi)), 0.8 * float(np.ptp(ys)))
 
     @property
     def vessel_mask(self) -> NDArray[np.bool_]:

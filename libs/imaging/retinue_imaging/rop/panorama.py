@@ -59,7 +59,7 @@ def _warps(views: Sequence[Sighted], features: Sequence[Features]) -> dict[int, 
             costs[one, other] = 1 / (joined.matches * joined.agreement)
     _, groups = connected_components(costs, directed=False)
     sizes = np.bincount(groups)[groups]
-    reference = max(range(len(views)), key=lambda row: (views[row].disc_mask.any(), sizes[row], _centred(views[row])))
+    reference = max(range(len(views)), key=lambda row: _fitness(views[row], sizes[row]))
     order, parents = breadth_first_order(minimum_spanning_tree(costs), reference, directed=False)
     warps = {reference: np.eye(3)}
     for row in order[1:].tolist():
@@ -67,9 +67,10 @@ def _warps(views: Sequence[Sighted], features: Sequence[Features]) -> dict[int, 
     return warps
 
 
-def _centred(view: Sighted) -> float:
-    disc = np.argwhere(view.disc_mask)
-    return -float(np.hypot(*(disc.mean(axis=0) - VIEW_SIDE / 2))) if len(disc) else 0
+def _fitness(view: Sighted, joined: int) -> tuple[bool, bool, int, float]:
+    """As the reference: it has the disc, with its rim; it joins the most views; and the disc is nearest its middle."""
+    off_centre = float(np.hypot(*np.subtract(view.disc_place[0], VIEW_SIDE / 2))) if view.disc_place else 0
+    return bool(view.disc_place), bool(view.disc_mask.any()), joined, -off_centre
 
 
 def _outline(view: Sighted) -> np.ndarray:
