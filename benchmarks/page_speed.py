@@ -16,7 +16,7 @@ import numpy as np
 from benchmarks.large_programme import CASES_A_DAY, SETTINGS, WAITING, copy_back, play_a_day
 from tests.support.clinic import ok
 from tests.support.photographs import photograph
-from tests.support.processes import Server, eventually
+from tests.support.processes import Server, eventually, retinue
 
 CASES, CALLS = 100_000, 30
 PATHS = {
@@ -33,6 +33,9 @@ PATHS = {
     "/api/v1/rare-conditions /api/v1/checklists",
     "administrator": "/start /people /operations /audit /api/v1/people /api/v1/tokens /api/v1/audit /api/v1/services",
 }
+
+
+EXPORTS = "/api/v1/case-log.csv /api/v1/case-log.xlsx /api/v1/residents/{resident_id}/portfolio.pdf"
 
 
 def measure(folder: Path, programme) -> dict[str, tuple[float, int]]:
@@ -60,6 +63,17 @@ def measure(folder: Path, programme) -> dict[str, tuple[float, int]]:
                     reply = clients[role].get(path.format(**programme.ids), follow_redirects=True).raise_for_status()
                     times.append(1000 * (time.perf_counter() - began))
                 found[f"{role} `{path}`"] = float(np.percentile(times[1:], 95)), len(reply.content)
+        print(f"{folder.name}: the server's peak is {server.peak_megabytes:.0f} MB")
+        for path in EXPORTS.split():
+            began = time.perf_counter()
+            clients["director"].get(path.format(**programme.ids)).raise_for_status()
+            print(f"{folder.name}: {path} takes {time.perf_counter() - began:.2f} s")
+        began = time.perf_counter()
+        with TemporaryDirectory() as scratch:
+            retinue("backup", scratch, "--data-dir", folder)
+        print(
+            f"{folder.name}: a backup takes {time.perf_counter() - began:.1f} s, and the peak is {server.peak_megabytes:.0f} MB"
+        )
         server.stop()
     return found
 

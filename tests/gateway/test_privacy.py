@@ -1,7 +1,10 @@
+import io
 import logging
+from zipfile import ZipFile
 
 import numpy as np
-from PIL import ImageDraw
+from PIL import ExifTags, Image, ImageDraw
+from pypdf import PdfReader
 
 from retinue_gateway.intake.purge import identified_folder
 from tests.support.clinic import ok
@@ -18,7 +21,9 @@ def files_naming_the_patient(clinic):
 
 
 def admit_a_marked_patient(clinic):
-    tagged = saved(normal_eye(), comment=MARK)
+    exif = Image.Exif()
+    exif[ExifTags.Base.Artist] = exif[ExifTags.Base.ImageDescription] = MARK
+    tagged = saved(normal_eye(), comment=MARK, exif=exif, xmp=MARK.encode())
     clinic.stow(
         instance(tagged, PatientID=MARK, PatientName=f"{MARK}^A", StudyInstanceUID=UID, SOPInstanceUID=f"{UID}.1")
     )
@@ -32,7 +37,7 @@ def admit_a_marked_patient(clinic):
     return case["id"]
 
 
-def test_identifiers_stay_in_the_gateway_and_out_of_logs_events_audit_and_library(clinic, caplog):
+def test_identifiers_stay_in_the_gateway_and_out_of_logs_events_exports_and_library(clinic, caplog):
     with caplog.at_level(logging.INFO):
         admit_a_marked_patient(clinic)
     assert files_naming_the_patient(clinic) == {"gateway.sqlite", "objects/identified/"}
@@ -41,6 +46,16 @@ def test_identifiers_stay_in_the_gateway_and_out_of_logs_events_audit_and_librar
         events = b"".join(connection.exec_driver_sql("SELECT payload FROM outbox").scalars())
     assert MARK.encode() not in events
     assert MARK not in clinic.administrator.get("/api/v1/audit").text + clinic.attending.get("/api/v1/library").text
+    (resident_id,), (shelved,) = clinic.residents, clinic.library()
+    workbook = ZipFile(io.BytesIO(clinic.director.get("/api/v1/case-log.xlsx").content))
+    pages = PdfReader(io.BytesIO(clinic.director.get(f"/api/v1/residents/{resident_id}/portfolio.pdf").content)).pages
+    exports = [
+        *map(workbook.read, workbook.namelist()),
+        *(page.extract_text().encode() for page in pages),
+        *(clinic.director.get(url).content for url in ("/api/v1/case-log.csv", shelved["photographs"][0]["url"])),
+        *(clinic.administrator.get(url).content for url in ("/api/v1/audit.csv", "/api/v1/services", "/metrics")),
+    ]
+    assert [export for export in exports if MARK.encode() in export or UID.encode() in export] == []
 
 
 def test_after_thirty_days_no_file_holds_an_identifier_and_the_grade_survives(clinic):

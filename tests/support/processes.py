@@ -58,6 +58,10 @@ class Server:
     def output(self):
         return self._log.read_text()
 
+    @property
+    def peak_megabytes(self):
+        return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1]) * 1024 / 10**6
+
     def start(self):
         with self._log.open("a") as log:
             earlier = len(self.output)

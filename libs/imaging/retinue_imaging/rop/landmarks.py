@@ -18,7 +18,7 @@ from retinue_imaging.runtime import Forward
 LANDMARKS_NETWORK = Path(__file__).with_name("landmarks.onnx")
 # A RetCam's own resolution. The disc is then about 40 pixels tall on either camera.
 VIEW_SIDE = 640
-# In pixels, each weighed by its chance. Chosen on held-out training eyes.
+# In pixels, each weighed by its chance. Chosen on the training split.
 SMALLEST_DISC, SMALLEST_RIDGE = 250, 1000
 VESSEL_FROM = 0.3
 # No training view without a disc scores over 81.

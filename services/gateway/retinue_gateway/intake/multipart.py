@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from email.message import Message
 from pathlib import Path
@@ -13,7 +14,7 @@ from fastapi import Request
 from python_multipart import MultipartParser
 from python_multipart.exceptions import FormParserError
 
-from retinue_core.errors import Malformed, Stalled, TooLarge
+from retinue_core.errors import Malformed, Stalled, TooLarge, Unavailable
 from retinue_imaging import pixels
 
 MAX_REQUEST_BYTES = 4 * 2**30
@@ -72,7 +73,8 @@ class Upload:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._spool.close()
+        with suppress(OSError):  # A full disk, which has been reported.
+            self._spool.close()
 
     async def parts(self) -> AsyncIterator[Part]:
         """Each part as soon as it is whole. They can be read until the upload is closed."""
@@ -136,7 +138,11 @@ class Upload:
         part = self._part
         if part.size <= pixels.MAX_FILE_BYTES:
             self._spool.seek(part.offset + part.size)
-            self._spool.write(memoryview(data)[start:end])
+            try:
+                self._spool.write(memoryview(data)[start:end])
+                self._spool.flush()
+            except OSError as error:
+                raise Unavailable("The server's disk is full. Send it again later.") from error
         part.size += end - start
 
 
