@@ -33,7 +33,8 @@ def play_a_day(folder: Path) -> SimpleNamespace:
     chance = random.Random(0)
     with open_clinic(folder, **SETTINGS) as clinic:
         clinic.clock.stop_at(datetime.now(UTC).replace(hour=9) - timedelta(days=1))
-        residents = [clinic.resident(months=20) for _ in range(RESIDENTS)]
+        for _ in range(RESIDENTS):
+            clinic.resident(months=20)
         for number in range(CASES_A_DAY):
             case_id = clinic.patient(photograph(number))
             encounter = clinic.assigned(chance.choice(GRADED), chance.choice(("easy", "medium", "difficult")), case_id)
@@ -58,7 +59,6 @@ def play_a_day(folder: Path) -> SimpleNamespace:
                 "condition": "DR",
                 "library_case_id": shelved["id"],
             },
-            residents=len(residents),
         )
 
 
@@ -67,7 +67,7 @@ def copy_back(folder: Path, days: int) -> None:
         if name in ("id", "mark_id") and kind == "INTEGER":
             return f"{name} + 10000 * back"
         if name in IDS:
-            return f"printf('%04x', back) || substr({name}, 5) || iif({name} IS NULL, NULL, '')"
+            return f"{name} || back"
         return f"date({name}, -back || ' days') || substr({name}, 11)" if name in DAYS else f'"{name}"'
 
     for service, tables in COPIED.items():

@@ -71,9 +71,7 @@ def measure(folder: Path, programme) -> dict[str, tuple[float, int]]:
         began = time.perf_counter()
         with TemporaryDirectory() as scratch:
             retinue("backup", scratch, "--data-dir", folder)
-        print(
-            f"{folder.name}: a backup takes {time.perf_counter() - began:.1f} s, and the peak is {server.peak_megabytes:.0f} MB"
-        )
+        print(f"{folder.name}: a backup takes {time.perf_counter() - began:.1f} s; peak {server.peak_megabytes:.0f} MB")
         server.stop()
     return found
 
@@ -81,9 +79,9 @@ def measure(folder: Path, programme) -> dict[str, tuple[float, int]]:
 def main(folder: Path) -> None:
     small, large, kept = folder / "small", folder / "large", folder / "programme.pickle"
     if not kept.exists():
-        programme = play_a_day(small)
+        kept.write_bytes(pickle.dumps(play_a_day(small)))
+    if not large.exists():
         copy_back(shutil.copytree(small, large), CASES // CASES_A_DAY - 1)
-        kept.write_bytes(pickle.dumps(programme))
     few, many = (measure(one, pickle.loads(kept.read_bytes())) for one in (small, large))
     print(f"| | p95 ms, {CASES_A_DAY} cases | {CASES:,} | kB, {CASES_A_DAY} cases | {CASES:,} |\n|---|--:|--:|--:|--:|")
     for name in sorted(many, key=many.get, reverse=True):

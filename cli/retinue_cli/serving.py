@@ -1,5 +1,6 @@
 """Puts an installation, or one service of a cluster, on a socket."""
 
+import gc
 import logging
 import signal
 import socket
@@ -100,6 +101,7 @@ def _run(service: Service, bus: Relay, settings: Settings, listener: socket.sock
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
             await super().startup(sockets)
+            gc.freeze()  # Or each full collection walks all that was imported, and holds a page up for 200 ms.
             if greeting is None or settings.log_format == "json":
                 log.info("The %s is at %s", service.name, address)
             else:

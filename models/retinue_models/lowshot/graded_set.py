@@ -98,7 +98,7 @@ def _graded(folder: Path, collection: Collection, row: Row) -> Graded:
     patient = first(cells, ("group", "patient", "patientid")) or re.sub(
         r"[_-](left|right)$", "", str(path.with_suffix("")).partition("/")[2].lower()
     )
-    age = re.fullmatch(r"\d+(\.\d+)?", cells.get("age", "").replace(",", "."))
+    age = re.fullmatch(r"\d+(\.\d+)?([eE][+-]?\d+)?", cells.get("age", "").replace(",", "."))
     return Graded(
         file=folder.joinpath(*path.parts[1:]),
         patient=patient.casefold(),

@@ -20,7 +20,10 @@ LOCAL_EPOCHS = 20
 class FineTuned(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.backbone, self.head = Backbone(RESNET, range(4, 5)), nn.Linear(2048, 1)
+        self.backbone = Backbone(RESNET, range(4, 5))
+        # These weights give faint features, on which the paper's learning rate would move nothing.
+        self.head = nn.Sequential(nn.BatchNorm1d(2048, momentum=None), nn.Linear(2048, 1))
+        nn.init.zeros_(self.head[1].weight)
 
     def forward(self, photographs: Tensor) -> Tensor:
         return self.head(self.backbone(photographs)[0].mean((2, 3)))

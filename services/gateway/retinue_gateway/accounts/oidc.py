@@ -86,7 +86,8 @@ class Provider:
             "POST", self.metadata["token_endpoint"], data=form if secret else form | {"client_id": client}, **proof
         )
         claims = self._claims(tokens.get("id_token", ""), client)
-        if claims.get("nonce") != _derived(attempt, "nonce"):
+        # OpenID Connect Core 3.1.3.7: a token for several audiences names the one that it was issued to.
+        if claims.get("nonce") != _derived(attempt, "nonce") or claims.get("azp", client) != client:
             raise NotAllowed("That sign-in was not started in this browser, or took too long. Try again.")
         if not self._granted(claims) and "userinfo_endpoint" in self.metadata:  # Some providers keep the ID token bare.
             more = _ask(
@@ -113,7 +114,7 @@ class Provider:
             name = jwt.get_unverified_header(token).get("kid")
             key = self._keys.get_signing_key(name) if name else self._keys.get_jwk_set().keys[0]
             checks: dict[str, Any] = {"audience": audience, "issuer": self.metadata["issuer"], "leeway": LEEWAY_SECONDS}
-            return jwt.decode(token, key.key, ALGORITHMS, {"require": ["exp", "sub"]}, **checks)
+            return jwt.decode(token, key.key, ALGORITHMS, {"require": ["exp", "iat", "sub"]}, **checks)
         except jwt.PyJWKClientConnectionError as error:
             raise Unavailable("The sign-in provider is out of reach.") from error
         except (jwt.PyJWTError, TypeError) as error:
