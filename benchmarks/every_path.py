@@ -50,6 +50,11 @@ def until(look):
     return found
 
 
+def send(remote, jpeg, patient_id):
+    """With the ID after its end, or it would be held as another patient's."""
+    return remote.send(jpeg + patient_id.encode(), patient_id=patient_id)
+
+
 def folder_of(jpegs, folder):
     (folder / "DR").mkdir(parents=True)
     for number, jpeg in enumerate(jpegs):
@@ -76,7 +81,7 @@ def see_patient(remote, link, number, jpeg, size):
     with timed(f"Upload to proposal, {size}"):
         with timed(f"{('REST', 'STOW-RS', 'C-STORE')[number % 3]}, to the acknowledgement, {size}"):
             if number % 3 == 0:
-                remote.send(jpeg, patient_id=f"{size} {number}")
+                send(remote, jpeg, f"{size} {number}")
             elif number % 3 == 1:
                 body, headers = related(instance(jpeg, PatientID=f"{size} {number}"))
                 ok(remote.pacs.post("/dicomweb/studies", content=body, headers=headers))
@@ -129,7 +134,7 @@ def served(shape, small, large, scratch):
                 ):
                     sent = list(
                         senders.map(
-                            lambda number, size=size: remote.send(small[number], patient_id=f"{size}-{number}"),
+                            lambda number, size=size: send(remote, small[number], f"{size}-{number}"),
                             range(size),
                         )
                     )
@@ -140,7 +145,7 @@ def served(shape, small, large, scratch):
                 retinue("library", "import", scratch / "library", "--basis", "Public", "--data-dir", folder)
             for number, jpeg in enumerate(small[:10]):
                 with timed("Upload to proposal, while that import is read"):
-                    case_id = remote.send(jpeg, patient_id=f"live {number}")["case_id"]
+                    case_id = send(remote, jpeg, f"live {number}")["case_id"]
                     until(lambda case_id=case_id: remote.case(case_id)["proposal"])
             eventually(remote.quiet, 300)
             with timed("`retinue backup`"):
@@ -170,7 +175,7 @@ def main(data, shapes, scratch):
     small = [saved(Image.open(row["path"]), quality=92) for row in split_of(data / "resident", "test")[: SIZES[1] * 2]]
     large = [file.read_bytes() for file in sorted((data / "originals").glob("*.jpg"))]
     folder_of(small[-SIZES[0] * 3 :], scratch / "library")
-    if "serve" in shapes:
+    if len(shapes) == 2:
         command_line(data, small, scratch)
     for shape in shapes:
         print(f"\n`retinue {shape}`")

@@ -1,7 +1,9 @@
 """Puts an installation, or one service of a cluster, on a socket."""
 
+import ctypes
 import gc
 import logging
+import platform
 import signal
 import socket
 import ssl
@@ -29,8 +31,11 @@ from retinue_gateway.operations.health import ClinicCollector, services
 
 log = logging.getLogger(__name__)
 
+M_ARENA_MAX, M_MMAP_THRESHOLD = -8, -3
+
 
 def run_server(settings: Settings, host: str, port: int) -> None:
+    _give_memory_back()
     with bind(settings, host, port) as listener, embedded(settings) as installation:
         lines = [f"Its data is in {settings.data_dir}"]
         if all(person.machine for person in people.everyone(installation.clinic, Role.ADMINISTRATOR)):
@@ -42,6 +47,7 @@ def run_server(settings: Settings, host: str, port: int) -> None:
 
 
 def run_replica(name: str, settings: Settings, host: str, port: int) -> None:
+    _give_memory_back()
     with (
         observed(f"retinue-{name}", settings),
         bind(settings, host, port, public=name == "gateway", shared=True) as listener,
@@ -72,6 +78,13 @@ def bind(settings: Settings, host: str, port: int, *, public: bool = True, share
             f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
         ) from None
     return listener
+
+
+def _give_memory_back() -> None:
+    """Left to itself, glibc keeps each thread's freed pictures, some hundreds of megabytes in all."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in ((M_ARENA_MAX, 2), (M_MMAP_THRESHOLD, 2**21)):
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def _run(service: Service, bus: Relay, settings: Settings, listener: socket.socket, greeting: list[str] | None) -> None:
