@@ -3,6 +3,7 @@
 Needs the `train` extra.
 """
 
+import os
 import sys
 import time
 from pathlib import Path
@@ -40,6 +41,7 @@ def as_the_paper_prepares(file: Path) -> np.ndarray:
 
 
 def main(folder: Path) -> None:
+    os.sched_setaffinity(0, {0})
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.set_grad_enabled(False)

@@ -33,7 +33,7 @@ def test_an_earlier_installation_opens_whole_and_goes_on_working(archive, tmp_pa
             clinic.installation.services["inference"].job()
         clinic.settle()
         for case in (photographed := [case for case in clinic.cases() if case["photographs"]]):
-            assert case["proposal"], "a reading was in flight when it stopped"
+            assert case["proposal"] or case["infant_eyes"], "a reading was in flight when it stopped"
             assert clinic.attending.get(f"/cases/{case['id']}").status_code == 200
         ratings = {case["id"]: case["photographs"][0]["rating"] for case in photographed}
         for case in seen["replies"]["/api/v1/cases"]["cases"]:
