@@ -73,7 +73,7 @@ class Objects:
 def _bucket(settings: Settings, part: str) -> S3Store:
     """Its endpoint, region and credentials are the usual `AWS_*` variables."""
     # Options that are given replace all of those that the environment sets.
-    plain = os.environ.get("AWS_ALLOW_HTTP", "false")
+    plain = os.environ.get("AWS_ALLOW_HTTP", "").lower() in ("true", "1")
     return S3Store(
         settings.s3_bucket,
         prefix=part,
