@@ -1,6 +1,6 @@
 """Cropping on one core, beside two libraries: python -m benchmarks.crop_speed FOLDER
 
-Needs `pip install fundus-image-toolbox retinalysis-fundusprep`.
+Needs `pip install fundus-image-toolbox retinalysis-fundusprep`. The second needs OpenCV 4, or silently crops nothing.
 """
 
 import sys
@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from retinue_imaging.fundus import WORKING_SIDE, crop_fundus
 from retinue_imaging.reading import decode, pictures_in
 
-MOST = 300
+MOST = 100
 CROPS = {
     "fundus-image-toolbox": lambda pixels: crop(pixels, size=WORKING_SIDE),
     "retinalysis-fundusprep": lambda pixels: get_cfi_bounds(pixels).crop(WORKING_SIDE)[1].image,
@@ -38,10 +38,10 @@ def main(folder):
     for file in files:
         pixels = decode(file.read_bytes(), 10**5)  # Whole, and the same for all.
         for name, cut in CROPS.items():
-            copy, start = pixels.copy(), time.perf_counter()
+            copy, start = pixels.copy(), time.process_time()
             try:
                 square = cut(copy)
-                times[name].append(time.perf_counter() - start)
+                times[name].append(time.process_time() - start)
                 failures[name] += not is_sound(square)
             except Exception:
                 failures[name] += 1
