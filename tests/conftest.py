@@ -12,7 +12,7 @@ settings.load_profile("seeded")
 
 TEST_DATA = os.environ.get("RETINUE_TEST_DATA")
 # A developer's own settings must not reach the tests.
-for name in [name for name in os.environ if name.startswith("RETINUE_")]:
+for name in [name for name in os.environ if name.startswith("RETINUE_") and name != "RETINUE_TEST_DATA"]:
     del os.environ[name]
 
 
