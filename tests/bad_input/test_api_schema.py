@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 from urllib.parse import quote
 
+import httpx
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
@@ -51,6 +52,10 @@ def test_no_request_is_a_server_error_or_gets_a_reply_that_is_not_described(stoc
             path = re.sub(r"{(\w+)}", lambda name: quote(str(parts.get(name[1], "x")), safe=""), case.path)
             sent = case.as_transport_kwargs(base_url="http://retinue.test")
             options = {name: sent[name] for name in ("params", "json", "files") if sent.get(name) is not None}
+            try:
+                httpx.Request(method, "http://retinue.test", **options).read()
+            except (AttributeError, TypeError, ValueError):  # No client could send it.
+                return
             try:
                 replies = (caller.request(method, path, **options) for caller in callers)
                 reply = next((one for one in replies if one.status_code != 403), None)

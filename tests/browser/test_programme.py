@@ -105,7 +105,6 @@ def test_an_administrator_sets_up_until_a_photograph_arrives_and_then_erases_its
 
     administrator.locator(".person").filter(has_text="resident5").get_by_role("button", name="End sessions").click()
     expect(administrator.get_by_text("Done")).to_be_visible()
-    resident.reload()
     expect(resident.get_by_role("button", name="Sign in")).to_be_visible()
 
     tour(administrator, "/operations", "/api-reference", "/erasure")

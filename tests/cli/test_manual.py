@@ -19,10 +19,12 @@ def commands_in(page):
     return [shlex.split(line, comments=True)[1:] for line in blocks.splitlines() if line.startswith("retinue ")]
 
 
-def test_the_readmes_commands_run_as_they_are_written(tmp_path):
+def test_the_readmes_commands_run_as_they_are_written(tmp_path, data):
+    table = "RFMiD_2_Training_labels.csv"
     with ZipFile(tmp_path / "RFMiD2_0.zip", "w") as archive:
-        archive.writestr("Training_set/RFMiD_2_Training_labels.csv", "ID,WNL,AH,HTN,MCA,DR\n1,1,0,0,0,0\n")
-        archive.writestr("Training_set/1.jpg", photograph())
+        archive.write(data / "published/rfmid2" / table, f"Training_set/{table}")
+        for number in range(1, 6):
+            archive.writestr(f"Training_set/{number}.jpg", photograph(number))
     (tmp_path / "photographs").mkdir()
     (tmp_path / "photographs/eye.jpg").write_bytes(photograph())
     environment = {"RETINUE_DATA_DIR": str(tmp_path / "data")}

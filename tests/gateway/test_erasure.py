@@ -96,7 +96,8 @@ def test_an_id_that_two_issuers_use_erases_neither_until_one_is_named(clinic):
 def test_a_wrong_eye_is_mended_and_the_attending_looks_again(clinic):
     case_id = clinic.patient(eye="left")
     (picture,) = clinic.validate(case_id, "C0")["photographs"]
-    case = ok(clinic.technician.patch(f"/api/v1/photographs/{picture['id']}", json={"eye": "right"}))
+    for _ in range(2):  # The second changes nothing.
+        case = ok(clinic.technician.patch(f"/api/v1/photographs/{picture['id']}", json={"eye": "right"}))
     assert (case["photographs"][0]["eye"], case["needs_review"]) == ("right", True)
 
 

@@ -45,7 +45,7 @@ def mend(clinic: Clinic, actor: str, photograph_id: str, mending: Mending) -> st
             clinic.objects.delete(key)
         raise
     delete_doomed(clinic)
-    return photograph.case.id
+    return photograph.case_id
 
 
 def remove(clinic: Clinic, actor: str, photograph_id: str) -> None:
