@@ -61,6 +61,7 @@ def test_no_request_is_a_server_error_or_gets_a_reply_that_is_not_described(stoc
                 reply = next((one for one in replies if one.status_code != 403), None)
                 if reply and reply.is_success and reply.headers.get("content-type", "").rpartition("/")[2] == "json":
                     reply.elapsed = timedelta()
+                    reply.request.read()
                     with suppress(InvalidSchema):  # It cannot check a tuple.
                         case.operation.validate_response(reply)
                 assert reply is None or reply.status_code < 500, reply.text

@@ -93,7 +93,7 @@ def test_a_refused_answer_reveals_nothing(clinic):
 
 def test_a_repeated_photograph_cannot_be_looked_up_among_earlier_answers(clinic):
     resident = clinic.resident()
-    clinic.shelve("C8"), clinic.shelve("C6")
+    clinic.shelve("C8")
     for hours in (6, 24):
         clinic.later(hours=hours)
         clinic.ace(clinic.encounters(state="open")[0])

@@ -6,13 +6,14 @@ from dataclasses import replace
 from importlib.util import find_spec
 
 import numpy as np
+import onnxruntime
 import pytest
 
-from retinue_core.bundle import Bundle, probabilities_of
+from retinue_core.bundle import NETWORK, Bundle, probabilities_of
 from retinue_core.curriculum import GRADED
 from retinue_imaging.fingerprint import find_twin
-from retinue_imaging.fundus import equalised, like_the_training_set
-from retinue_inference.network import Network
+from retinue_imaging.fundus import equalised
+from retinue_imaging.runtime import INPUT
 from retinue_models import SHIPPED_BUNDLE
 from retinue_models.datasets.resident_set import read_examples
 from retinue_models.training.calibration import calibrate, thresholds
@@ -116,12 +117,13 @@ def test_a_run_that_is_interrupted_ends_on_the_same_weights_and_learns(torch, ph
 def test_the_shipped_file_loads_back_into_the_network_that_it_came_from(torch, photographs):
     from retinue_models.training.bundling import network_of
 
-    bundle, fundus = Bundle(SHIPPED_BUNDLE), photographs.fundus(0)
+    bundle = Bundle(SHIPPED_BUNDLE)
+    views = equalised(photographs.fundus(0), bundle.manifest.input_side)[None]
     with torch.no_grad():
-        maps = network_of(bundle).eval()(
-            torch.tensor(equalised(like_the_training_set(fundus), bundle.manifest.input_side)[None])
-        )[1]
-    assert maps[0].numpy() == pytest.approx(Network(bundle).outputs(fundus)[2], abs=0.01)
+        maps = network_of(bundle).eval()(torch.tensor(views))[1]
+    # In fp32, which the served network is not on every processor.
+    shipped = onnxruntime.InferenceSession(SHIPPED_BUNDLE / NETWORK).run(None, {INPUT: views})[2]
+    assert np.abs(maps.numpy() - shipped).max() < 0.01
 
 
 def test_the_papers_recipe_gives_a_bundle_that_diagnoses_and_can_be_carried_on_from(torch, small, tmp_path):

@@ -25,7 +25,8 @@ on("click", "[data-choose]", (button) => {
   form.requestSubmit();
 });
 
-on("keydown", "#chooser", (dialog, event) => {
+// The focus lingers in a closed dialog until the next frame.
+on("keydown", "#chooser[open]", (dialog, event) => {
   if (!/^([a-z]|Backspace)$/i.test(event.key) || event.ctrlKey || event.metaKey || event.repeat) return;
   event.preventDefault();
   event.stopImmediatePropagation();
