@@ -94,8 +94,12 @@ def _objects(settings: Settings) -> str:
     store.put(key, b"probe")
     try:
         store.get(key)
+        if store.has_versions(key):
+            raise Refusal("The bucket keeps versions, so an erased photograph would stay in it. Turn versioning off.")
     finally:
         store.delete(key)
+    # S3 calls a missing key forbidden, to one who may not list the bucket.
+    store.find(key)
     return "written, read and deleted"
 
 

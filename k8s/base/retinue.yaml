@@ -858,6 +858,20 @@ spec:
       app.kubernetes.io/component: nats
 ---
 apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: retinue-nats
+  labels:
+    app.kubernetes.io/name: retinue
+    app.kubernetes.io/instance: retinue
+    app.kubernetes.io/component: nats
+    app.kubernetes.io/version: "0.3.0"
+data:
+  nats.conf: |
+    jetstream { sync_interval: always }
+    max_payload: 8MB
+---
+apiVersion: v1
 kind: Service
 metadata:
   name: retinue-nats
@@ -923,6 +937,7 @@ spec:
           image: "docker.io/library/nats:2.10-alpine"
           command:
             - nats-server
+            - --config=/srv/nats.conf
             - --jetstream
             - --store_dir=/mnt
             - --server_name=$(POD)
@@ -943,7 +958,8 @@ spec:
           livenessProbe: {httpGet: {path: "/healthz?js-enabled-only=true", port: monitor}, periodSeconds: 20, timeoutSeconds: 5}
           resources: {"limits":{"memory":"1Gi"},"requests":{"cpu":"100m","memory":"128Mi"}}
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
-          volumeMounts: [{name: data, mountPath: /mnt}]
+          volumeMounts: [{name: data, mountPath: /mnt}, {name: configuration, mountPath: /srv}]
+      volumes: [{name: configuration, configMap: {name: retinue-nats}}]
   volumeClaimTemplates:
     - metadata: {name: data}
       spec:

@@ -107,11 +107,19 @@ class Node:
         # /tmp last, since the volumes are kept under it.
         for mount in sorted(container["volumeMounts"], key=lambda one: one["mountPath"] == "/tmp"):
             (volume := self._folder / pod / mount["name"]).mkdir(parents=True, exist_ok=True)
+            for name, text in self._files(pod, mount["name"]).items():
+                (volume / name).write_text(text)
             if mount["name"] != "sockets":
                 mounts.append(f"mount --bind {volume} {'/mnt' if mount['name'] == 'data' else mount['mountPath']}")
         variables = [f"{name}={value}" for name, value in ({"PATH": path, "HOME": "/tmp"} | environment).items()]
         inside = "\n".join([*mounts, "cd /", f"exec {shlex.join(['env', '-i', *variables, *command])}"])
         return shlex.join(["ip", "netns", "exec", pod, "sh", "-ec", inside])
+
+    def _files(self, pod, volume):
+        source = next((one for one in self.pods[pod].get("volumes", []) if one["name"] == volume), {}).get("configMap")
+        files = self._settings[source["name"].removeprefix("retinue-")]["data"] if source else {}
+        # Debian's NATS is older than the chart's, and lacks this one setting.
+        return {name: text.replace("sync_interval: always", "") for name, text in files.items()}
 
     def _environment(self, pod, container):
         found = {}

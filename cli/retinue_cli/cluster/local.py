@@ -1,7 +1,9 @@
 """`retinue cluster`: the four servers and the five services, restarted when they die."""
 
+import fcntl
 import json
 import secrets
+import shutil
 import signal
 import sys
 import time
@@ -47,7 +49,7 @@ class LocalCluster:
         ports, passwords, nodes = self.ports, self._passwords, range(NATS_NODES)
         self.environment = self._environment(lambda port: port)
         follow = [*RETINUE, "triton-repository", str(self.folder / "triton"), "--profile", "cpu", "--follow"]
-        self._logs = logs
+        self._logs, self._running = logs, self.folder / "running"
         self.stores = [
             servers.postgresql(self.folder / "postgresql", logs, ports["postgresql"], passwords["postgresql"]),
             servers.minio(self.folder / "minio", logs, ports["minio"], passwords["minio"]),
@@ -74,7 +76,17 @@ class LocalCluster:
         return [*self.stores, self._follower, self.triton, *self.services]
 
     def __enter__(self) -> Self:
+        self._lock = (self.folder / "servers.json").open()
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Refusal(f"A cluster is already running in {self.folder}.") from None
         (self.folder / CLUSTER_FILE).write_text(json.dumps(self.environment, indent=2))
+        if self._running.exists():
+            # After a power cut NATS may lack events that it acknowledged. A new stream is refilled from the outboxes.
+            for store in (self.folder / "nats").glob("*/jetstream"):
+                shutil.rmtree(store)
+        self._running.touch()
         try:
             for stage in (self.stores, [self._follower], [self.triton, *self.services]):
                 for process in stage:
@@ -92,6 +104,8 @@ class LocalCluster:
                 process.ask_to_stop()
             for process in stage:
                 process.wait_until_stopped()
+        self._running.unlink(missing_ok=True)
+        self._lock.close()
 
     def _environment(self, reach: Callable[[int], int]) -> dict[str, str]:
         def at(server: str) -> str:

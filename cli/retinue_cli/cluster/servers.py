@@ -67,6 +67,7 @@ def nats(folder: Path, logs: Path, ports: list[int], route_ports: list[int], pas
             f"server_name: nats-{number}",
             f"listen: 127.0.0.1:{port}",
             f'jetstream {{ store_dir: "{folder / str(number)}" }}',
+            "max_payload: 8MB",
             login,
         ]
         if len(ports) > 1:

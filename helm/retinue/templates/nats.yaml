@@ -4,6 +4,15 @@
 {{- $login := print .user ":$(PASSWORD)" }}
 {{- $routes := list }}
 {{- range until (int .replicas) }}{{ $routes = append $routes (printf "nats://%s@%s-%d.%s:6222" $login $name . $name) }}{{ end }}
+apiVersion: v1
+kind: ConfigMap
+metadata: {{- include "retinue.metadata" $own | nindent 2 }}
+data:
+  # By default it acknowledges an event two minutes before it is sure to be on disk.
+  nats.conf: |
+    jetstream { sync_interval: always }
+    max_payload: 8MB
+---
 apiVersion: apps/v1
 kind: StatefulSet
 metadata: {{- include "retinue.metadata" $own | nindent 2 }}
@@ -25,6 +34,7 @@ spec:
           image: {{ include "retinue.image" $own }}
           command:
             - nats-server
+            - --config=/srv/nats.conf
             - --jetstream
             - --store_dir=/mnt
             - --server_name=$(POD)
@@ -47,7 +57,8 @@ spec:
           livenessProbe: {httpGet: {path: "/healthz?js-enabled-only=true", port: monitor}, periodSeconds: 20, timeoutSeconds: 5}
           resources: {{ toJson .resources }}
           {{- include "retinue.restricted" $ | nindent 10 }}
-          volumeMounts: [{name: data, mountPath: /mnt}]
+          volumeMounts: [{name: data, mountPath: /mnt}, {name: configuration, mountPath: /srv}]
+      volumes: [{name: configuration, configMap: {name: {{ $name }}}}]
   {{- include "retinue.claim" (list $ .size) | nindent 2 }}
 ---
 apiVersion: v1

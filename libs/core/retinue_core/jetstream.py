@@ -32,6 +32,7 @@ STREAM, EVENTS_PREFIX, REFETCH = "RETINUE", "retinue.events.", "retinue.refetch"
 # A replica that dies with an event in hand gives it up after this long. A living one keeps saying that it is at work.
 ACK_SECONDS = 10
 WAIT_SECONDS = 2
+HEADER_BYTES = 512
 
 Result = TypeVar("Result")
 
@@ -147,6 +148,10 @@ class JetStreamBus(Relay):
         identity = self._identity
         rows = self._unsent(publisher, subject) if identity else []
         for row in rows:
+            if self._client and len(row.payload) + HEADER_BYTES > self._client.max_payload:
+                # Only what a model made of a huge visit. It would hold up every patient after this one for ever.
+                log.error("A %s of %d bytes was not sent. Raise max_payload in NATS.", subject, len(row.payload))
+                continue
             # Two replicas may relay one row.
             headers = {
                 "Nats-Msg-Id": hashlib.sha256(f"{identity} {subject} {row.id} ".encode() + row.payload).hexdigest()

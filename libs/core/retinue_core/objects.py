@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 
-from obstore.exceptions import GenericError
+from obstore.exceptions import GenericError, PermissionDeniedError, UnauthenticatedError
 from obstore.store import LocalStore, S3Store
 
 from retinue_core.errors import Unavailable
@@ -41,6 +41,10 @@ class Objects:
         with suppress(FileNotFoundError):
             return self.get(key)
         return None
+
+    def has_versions(self, key: str) -> bool:
+        with _reaching():
+            return self._store.head(key)["version"] not in (None, "null")
 
     def as_file(self, key: str, folder_for_copies: Path) -> Path:
         if self._folder:
@@ -88,6 +92,8 @@ def _reaching() -> Iterator[None]:
         yield
     except GenericError as error:
         raise Unavailable("The photograph store is out of reach or full.") from error
+    except (PermissionDeniedError, UnauthenticatedError) as error:
+        raise Unavailable("The photograph store refuses Retinue's keys.") from error
 
 
 def fundus_key(photograph_id: str) -> str:
