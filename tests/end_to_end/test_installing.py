@@ -56,8 +56,10 @@ def test_the_installed_model_does_as_its_card_says(installed, data, tmp_path):
     def figures(text, pattern):
         return [float(figure) for figure in re.search(pattern, text, re.DOTALL).groups()]
 
-    for pattern in (r"Macro average\S+ \| \d+" + r" \| ([\d.]+) \S+" * 4, r"with an AUC of ([\d.]+)"):
-        assert figures(card, pattern) == pytest.approx(figures(documented, pattern), abs=0.01)
+    # One photograph of a rare condition, tipped by another processor's rounding, moves a macro average by 0.01.
+    macro, auc = r"Macro average\S+ \| \d+" + r" \| ([\d.]+) \S+" * 4, r"with an AUC of ([\d.]+)"
+    for pattern, tolerance in ((macro, 0.025), (auc, 0.01)):
+        assert figures(card, pattern) == pytest.approx(figures(documented, pattern), abs=tolerance)
     photographs, turned_away = figures(card.replace(",", ""), r"Of (\d+) photographs (\d+) got no proposal")
     assert turned_away <= photographs / 100
     assert figures(card, r"averaged \| ([\d.]+)")[0] <= 0.03

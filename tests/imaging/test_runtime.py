@@ -18,7 +18,7 @@ def test_threads_each_get_their_own_answer_and_it_is_near_fp32s(data):
     exact = onnxruntime.InferenceSession(SHIPPED_BUNDLE / NETWORK).run(["logits"], {INPUT: np.array(views)})[0]
     with ThreadPoolExecutor(4) as pool:
         outputs = list(pool.map(open_network(SHIPPED_BUNDLE / NETWORK, core_each=True), views))
-    assert np.abs(probabilities_of(np.array([one[0] for one in outputs])) - probabilities_of(exact)).max() < 0.15
+    assert np.abs(probabilities_of(np.array([one[0] for one in outputs])) - probabilities_of(exact)).max() < 0.1
 
 
 def test_the_runtime_never_loads_what_would_report_its_use():

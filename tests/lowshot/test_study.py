@@ -63,17 +63,18 @@ def test_an_interval_holds_its_mean(seed):
 def test_all_nine_methods_run_on_real_photographs_and_retinues_tells_severe_from_none(data, tmp_path):
     need(find_spec("torch"), "the train extra: make train-extra")
     rows = [row for row in read_table(data / "idrid/grading.csv") if row["split"] == "train"]
-    chosen = [[row for row in rows if row["dr_grade"] == grade][:9] for grade in "03"]
+    chosen = [[row for row in rows if row["dr_grade"] == grade][:20] for grade in "03"]
     lines = [
-        f"{row['file']},{row['dr_grade']},{'test' if number < 5 else 'train'}"
+        f"{row['file']},{row['dr_grade']},{'test' if number < 10 else 'train'}"
         for some in chosen
         for number, row in enumerate(some)
     ]
     (tmp_path / "labels.csv").write_text("\n".join(["file,level,split", *lines]))
     options = ["--labels", tmp_path / "labels.csv", "--draws", 1, "--out", tmp_path]
-    assert "only 4 photographs" in retinue("lowshot", "study", data / "idrid", *options, check=False).stderr
-    retinue("lowshot", "study", data / "idrid", *options, "--shots", 4)
+    assert "only 10 photographs" in retinue("lowshot", "study", data / "idrid", *options, "--shots", 20, check=False).stderr
+    retinue("lowshot", "study", data / "idrid", *options)
     results = {one["method"]: one for one in map(json.loads, (tmp_path / "results.jsonl").read_text().splitlines())}
-    assert (set(results), results["retinue"]["auc"] >= 0.8) == (set(METHODS), True)
+    assert set(results) == set(METHODS)
+    assert results["retinue"]["auc"] >= 0.8
     assert "dim_knn" in (tmp_path / "tables.md").read_text()
     assert (tmp_path / "plots.svg").stat().st_size > 10_000

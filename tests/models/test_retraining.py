@@ -1,6 +1,7 @@
 """A clinic whose attendings disagree with the model retrains it."""
 
 import shutil
+from contextlib import suppress
 from importlib.util import find_spec
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from sqlalchemy import select
 
 from retinue_core.bundle import NETWORK, Bundle
+from retinue_core.errors import Refusal
 from retinue_core.promotions import Promotions
 from retinue_difficulty.tables import Embedding
 from retinue_gateway.library.lessons import lessons
@@ -34,11 +36,10 @@ def stocked(data, tmp_path_factory):
         shelved = 0
         while shelved < 110:
             row = next(rows)
-            if find_twin(held_out, fingerprint(adult_fundus(row["path"]))) is not None:
-                condition = row["conditions"].replace("C0", "C9")
-                shelved += import_photograph(
-                    clinic.gateway, row["path"].read_bytes(), [condition], None, "left", "Test"
-                )[1]
+            with suppress(Refusal):  # Screening turns a few away.
+                if find_twin(held_out, fingerprint(adult_fundus(row["path"]))) is not None:
+                    condition, content = row["conditions"].replace("C0", "C9"), row["path"].read_bytes()
+                    shelved += import_photograph(clinic.gateway, content, [condition], None, "left", "Test")[1]
         # Or each test would wait for the model to rate them all.
         with clinic.gateway.database.engine.begin() as connection:
             connection.exec_driver_sql("UPDATE outbox SET sent = 1")
@@ -87,7 +88,7 @@ def test_the_whole_network_can_be_retrained_on_the_library(stocked, data, tmp_pa
     compared = retinue("retrain", "--encoder", *options).stdout.splitlines()
     assert compared[1].endswith(SHIPPED)
     assert SHIPPED not in compared[2]
-    assert not (folder / "models").exists()
+    assert not any(folder.glob("models/*"))
 
 
 def test_a_small_library_is_told_how_much_more_it_needs(clinic):

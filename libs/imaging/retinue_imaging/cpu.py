@@ -21,7 +21,9 @@ def open_on_cpu(file: Path, *, core_each: bool) -> Callable[[NDArray[Any]], list
     at_once = min(os.cpu_count() or 1, 16) if core_each else 1
     # Twice as fast where the processor has it, and what the networks were trained in. Never fp16, which overflows.
     has_bf16 = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-    options = {"NUM_STREAMS": at_once, "INFERENCE_PRECISION_HINT": "bf16" if has_bf16 else "f32"}
+    # What a quantised network keeps in floating point needs all of it.
+    is_quantised = any(node.get_type_name() == "FakeQuantize" for node in graph.get_ops())
+    options = {"NUM_STREAMS": at_once, "INFERENCE_PRECISION_HINT": "bf16" if has_bf16 and not is_quantised else "f32"}
     compiled, idle = core.compile_model(graph, "CPU", options | {"ENABLE_CPU_PINNING": False}), SimpleQueue[Any]()
     for _ in range(at_once):
         idle.put(compiled.create_infer_request())

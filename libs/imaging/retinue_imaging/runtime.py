@@ -21,7 +21,16 @@ Runtime = Callable[[Path], Forward]
 
 
 def open_network(file: Path, device: str = "cpu", *, core_each: bool = False) -> Forward:
-    return open_on_cpu(file, core_each=core_each) if device == "cpu" else _open_on_cuda(file)
+    return open_on_cpu(for_the_cpu(file), core_each=core_each) if device == "cpu" else _open_on_cuda(file)
+
+
+def in_int8(file: Path) -> Path:
+    return file.with_suffix(".int8.onnx")
+
+
+def for_the_cpu(file: Path) -> Path:
+    """Only the adult model is large enough to have been quantised."""
+    return in_int8(file) if in_int8(file).exists() else file
 
 
 def _open_on_cuda(file: Path) -> Forward:

@@ -10,14 +10,16 @@ from torch import Tensor, nn
 from retinue_core.bundle import NETWORK, Bundle, HeldOut, Manifest, RareExamples, References, Training, probabilities_of
 from retinue_core.curriculum import GRADED, OTHER
 from retinue_difficulty.rater import neighbourhood
+from retinue_imaging.runtime import in_int8
 from retinue_inference.network import OUTPUTS
 from retinue_models.arrays import Array
 from retinue_models.training.calibration import calibrate, thresholds
-from retinue_models.training.device import in_batches
+from retinue_models.training.device import DEVICE, in_batches
 from retinue_models.training.embedding import embed, fit_projection
 from retinue_models.training.graph import export, weights_in
 from retinue_models.training.levels import scaled, with_levels
 from retinue_models.training.photographs import Photographs
+from retinue_models.training.quantising import MEASURED_ON, quantised
 from retinue_models.training.recipes import RECIPES
 from retinue_models.training.resnext import ResNeXt
 from retinue_models.training.texture import fit_texture_head
@@ -85,6 +87,8 @@ def write_network(
     )
     content = export(served, side, OUTPUTS)
     (out / NETWORK).write_bytes(content)
+    varied = lessons[np.arange(0, len(lessons), max(5, len(lessons) // MEASURED_ON))]
+    in_int8(out / NETWORK).write_bytes(quantised(content, network.to(DEVICE), varied.as_served(side)))
     version, probabilities = f"resnext50-{hashlib.sha256(content).hexdigest()[:8]}", probabilities_of(unseen.logits)
     manifest = Manifest(
         version=version,

@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from retinue_imaging.cpu import read_graph
+from retinue_imaging.runtime import for_the_cpu
 from retinue_inference.triton import served_as
 
 TYPES = {"u8": "TYPE_UINT8", "f32": "TYPE_FP32"}
@@ -27,7 +28,8 @@ def write_repository(folder: Path, networks: Iterable[Path], profile: str) -> No
         for version in set(wanted) - kept:
             unfinished = model / "unfinished"
             unfinished.mkdir(exist_ok=True)
-            shutil.copyfile(wanted[version], unfinished / "model.onnx")
+            file = wanted[version]
+            shutil.copyfile(for_the_cpu(file) if profile == "cpu" else file, unfinished / "model.onnx")
             if profile == "cpu":
                 (unfinished / "model.py").write_bytes(files(__package__).joinpath("triton_backend.py").read_bytes())
                 (unfinished / "cpu.py").write_bytes(files("retinue_imaging").joinpath("cpu.py").read_bytes())
