@@ -100,11 +100,11 @@ def find_field(pixels: Pixels) -> Field:
     if max(pixels.shape[:2]) > 3 * min(pixels.shape[:2]):
         raise NotAFundus("The picture is a strip, not a fundus photograph. Send each eye as its own picture.")
     small = shrunk(pixels, SEARCH_SIDE)
-    if np.percentile(_brightest(small), 90) < 12:
+    if np.percentile(_brightest(small[::2, ::2]), 90) < 12:
         raise Ungradable("The picture is black. Check the lens cap and the flash, then retake it.")
 
     surround = _surround(small)
-    difference = _brightest(np.asarray(cv2.absdiff(small, np.full_like(small, surround))))
+    difference = _brightest(np.asarray(cv2.absdiff(small, np.append(surround, 0.0))))
     outline = _lit_outline(difference)
     size = np.array(small.shape[1::-1])
     low, high = outline.min(axis=0), outline.max(axis=0) + 1
@@ -148,7 +148,7 @@ def _lit_outline(difference: NDArray[np.uint8]) -> NDArray[np.int32]:
 def _between_banners(difference: NDArray[np.uint8], rim: Ellipse) -> tuple[int, int]:
     """The rows clear of a bright bar across the top or bottom, whose middle lies within the circle."""
     rows, columns = np.ogrid[: difference.shape[0], : difference.shape[1]]
-    outside = np.hypot((columns - rim.centre[0]) / rim.radii[0], (rows - rim.centre[1]) / rim.radii[1]) > 1.06
+    outside = ((columns - rim.centre[0]) / rim.radii[0]) ** 2 > 1.06**2 - ((rows - rim.centre[1]) / rim.radii[1]) ** 2
     bright = (outside & (difference > 60)).sum(axis=1)
     banner = np.flatnonzero((bright > 0.6 * outside.sum(axis=1)) & (bright > 0.1 * difference.shape[1]))
     height = (banner - rim.centre[1]) / rim.radii[1]
@@ -160,7 +160,7 @@ def _between_banners(difference: NDArray[np.uint8], rim: Ellipse) -> tuple[int, 
 def _require_fundus_colours(small: Pixels, outline: NDArray[np.int32], *, is_round: bool) -> None:
     inside = np.zeros(small.shape[:2], np.uint8)
     cv2.fillPoly(inside, [outline], 1)
-    red, green, blue = small[inside > 0][::7].T.astype(np.int16)
+    red, green, blue = small.reshape(-1, 3)[np.flatnonzero(inside > 0)[::7]].T.astype(np.int16)
     if np.percentile(np.maximum(np.abs(red - green), np.abs(green - blue)), 90) < 4:
         raise NotAFundus("The picture has no colour: it is a document, scan or angiogram, not a fundus photograph.")
     # A dense cataract can be any colour, but it is round.
