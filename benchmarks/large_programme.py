@@ -11,7 +11,7 @@ from retinue_core.curriculum import GRADED
 from tests.support.clinic import ok, open_clinic
 from tests.support.photographs import photograph
 
-RESIDENTS, CASES_A_DAY, SHELVED_A_DAY, WAITING = 100, 200, 14, 45
+RESIDENTS, CASES_A_DAY, WAITING = 100, 200, 45
 SETTINGS = {
     "working_days": "mon,tue,wed,thu,fri,sat,sun",
     "module_months": 36,
@@ -40,10 +40,7 @@ def play_a_day(folder: Path) -> SimpleNamespace:
             encounter = clinic.assigned(chance.choice(GRADED), chance.choice(("easy", "medium", "difficult")), case_id)
             key = clinic.answer(encounter)["sheet"]["key"]
             clinic.mark(encounter, ticks=[box for box in key if chance.random() < 0.8])
-            if number < SHELVED_A_DAY:
-                shelved = ok(
-                    clinic.attending.post(f"/api/v1/cases/{case_id}/library-approval", json={"basis": "Public domain"})
-                )
+            shelved = ok(clinic.attending.post(f"/api/v1/cases/{case_id}/library-approval", json={"basis": "Public"}))
         clinic.settle()
         resident = clinic.residents[encounter["resident_id"]]
         people = {name: getattr(clinic, name) for name in ("attending", "technician", "director", "administrator")}

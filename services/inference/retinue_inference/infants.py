@@ -33,6 +33,7 @@ class InfantExaminer:
         if known and known.revision >= event.revision:
             return
         assessed = InfantAssessed(id=event.id, revision=event.revision, findings=dict(self._eyes(event)))
+        self._open.cache_clear()
         with self._database.writing() as session:
             if outdated_copy(session, Infant, event):
                 publish(session, assessed)

@@ -31,19 +31,22 @@ def runtime_of(settings: Settings) -> Runtime:
 def create(settings: Settings, clock: Clock, models: Promotions) -> Service:
     runtime, objects = runtime_of(settings), Objects(settings)
     database = Database(settings, "inference", Path(__file__).with_name("migrations"))
+    # These hold 300 MB and are seldom needed. On a CPU they open in a moment, so they are not kept.
+    occasional = runtime if settings.device == "cpu" else cache(runtime)
     reader = Reader(database, objects, models, runtime)
     handlers: Handlers = {
         CaseReceived: reader.photographs_changed,
         LibraryChanged: reader.photographs_changed,
-        InfantReceived: InfantExaminer(database, objects, runtime, settings.rop_stager).views_changed,
+        InfantReceived: InfantExaminer(database, objects, occasional, settings.rop_stager).views_changed,
     }
     service = internal_service("inference", database, clock, handlers, job=reader.follow_encoder)
     # Signs are found when someone asks to see them, and one photograph at a time, which bounds the memory.
-    finder, finding = cache(partial(SignFinder, runtime)), threading.Lock()
+    finding = threading.Lock()
 
     @lru_cache(64)
     def find_signs(photograph_id: str) -> Signs:
-        return Signs(outlines=finder().outlines(decode_raster(objects.get(fundus_key(photograph_id)), SIGNS_SIDE)))
+        fundus = decode_raster(objects.get(fundus_key(photograph_id)), SIGNS_SIDE)
+        return Signs(outlines=SignFinder(occasional).outlines(fundus))
 
     @service.app.get("/photographs/{photograph_id}/signs")
     def signs(photograph_id: str) -> Signs:
