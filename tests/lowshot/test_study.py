@@ -71,7 +71,10 @@ def test_all_nine_methods_run_on_real_photographs_and_retinues_tells_severe_from
     ]
     (tmp_path / "labels.csv").write_text("\n".join(["file,level,split", *lines]))
     options = ["--labels", tmp_path / "labels.csv", "--draws", 1, "--out", tmp_path]
-    assert "only 10 photographs" in retinue("lowshot", "study", data / "idrid", *options, "--shots", 20, check=False).stderr
+    assert (
+        "only 10 photographs"
+        in retinue("lowshot", "study", data / "idrid", *options, "--shots", 20, check=False).stderr
+    )
     retinue("lowshot", "study", data / "idrid", *options)
     results = {one["method"]: one for one in map(json.loads, (tmp_path / "results.jsonl").read_text().splitlines())}
     assert set(results) == set(METHODS)

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
-from charset_normalizer import from_bytes
+import chardet
 from python_calamine import CalamineError, load_workbook
 
 from retinue_core.errors import Refusal, TooLarge
@@ -80,7 +80,7 @@ def _grids(path: PurePosixPath, content: bytes) -> Iterator[Iterator[Sequence[ob
         for name in workbook.sheet_names:
             yield iter(workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False))
     else:
-        text = str(from_bytes(content).best() or "")
+        text = content.decode(chardet.detect(content, max_bytes=len(content) + 1)["encoding"] or "utf-8", "replace")
         # Only the right separator yields a header.
         for separator in ",;\t|":
             yield csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)

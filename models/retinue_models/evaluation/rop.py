@@ -128,10 +128,10 @@ def _joining(examiner: Examiner, data: Path, seen: list[tuple[InfantView, Examin
     ]
     found, overlapping = [error for error in errors if error is not None], None
     if (table := data / "overlaps.csv").exists():
-        pairs = [
-            (row.cells["a"], row.cells["b"])
-            for row in read_rows(PurePosixPath(table.name), read_file(table), {"a", "b"}.issubset)
-        ]
+        rows = read_rows(PurePosixPath(table.name), read_file(table), {"a", "b"}.issubset)
+        if halves := [row.place for row in rows if not {"a", "b"} <= set(row.cells)]:
+            raise Refusal(f"{halves[0]}: a pair needs both 'a' and 'b'.")
+        pairs = [(row.cells["a"], row.cells["b"]) for row in rows]
         names = sorted({name for pair in pairs for name in pair})
         views = dict(zip(names, on_every_core(lambda name: examiner.view(view_in(data / name)[0]), names), strict=True))
         overlapping = _joined([(views[one], views[other]) for one, other in pairs])

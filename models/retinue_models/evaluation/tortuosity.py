@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from scipy.stats import spearmanr
 
 from retinue_core.errors import Refusal
-from retinue_core.sheets import read_rows
+from retinue_core.sheets import Row, read_rows
 from retinue_imaging.reading import read_file
 from retinue_imaging.rop.tortuosity import STRETCHES, tortuosity
 from retinue_models.arrays import Array
@@ -31,14 +31,10 @@ class Agreement(BaseModel):
 
 def agreement(table: Path) -> Agreement:
     rows = read_rows(PurePosixPath(table.name), read_file(table), {"vessel", "clinicalrank", "x", "y"}.issubset)
-    try:
-        lines = [np.array([row.cells["x"].split(), row.cells["y"].split()], float).T / DISC_DIAMETER for row in rows]
-        ranks, kinds = (np.array([row.cells[name].lower() for row in rows]) for name in ("clinicalrank", "vessel"))
-        ranks = ranks.astype(float)
-    except (KeyError, ValueError):
-        lines = []
-    if len(lines) < 10:
+    if len(rows) < 10:
         raise Refusal(f"{table} needs ten rows or more, each with 'vessel', 'clinical_rank', and lists 'x' and 'y'.")
+    lines, *columns = zip(*map(_vessel, rows), strict=True)
+    ranks, kinds = map(np.array, columns)
     values = {choice: np.array([tortuosity(line, choice) for line in lines]) for choice in CHOICES}
 
     def correlations(index: Array, among: Array) -> dict[str, float]:
@@ -58,3 +54,11 @@ def agreement(table: Path) -> Agreement:
         cross_validated=correlations(np.array(left_out), everyone),
         best_stretches=best(everyone),
     )
+
+
+def _vessel(row: Row) -> tuple[Array, int, str]:
+    try:
+        line = np.array([row.cells[axis].replace(",", ".").split() for axis in "xy"], float).T
+        return line / DISC_DIAMETER, int(row.cells["clinicalrank"]), row.cells["vessel"].lower()
+    except (KeyError, ValueError):
+        raise Refusal(f"{row.place} needs a vessel, a whole rank, and as many numbers in 'x' as in 'y'.") from None
