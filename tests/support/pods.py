@@ -15,6 +15,7 @@ import httpx
 
 from tests.support.kubernetes import named, run
 from tests.support.processes import eventually
+from tests.support.servers import ROOT
 
 # What the PostgreSQL image's entry point does with its environment and arguments. It will not run as root.
 POSTGRES = """export PGDATA=/mnt/cluster PATH=$PATH:$(ls -d /usr/lib/postgresql/*/bin | tail -1)
@@ -109,7 +110,8 @@ class Node:
             (volume := self._folder / pod / mount["name"]).mkdir(parents=True, exist_ok=True)
             for name, text in self._files(pod, mount["name"]).items():
                 (volume / name).write_text(text)
-            if mount["name"] != "sockets":
+            # A mount must not hide the checkout, which holds the programs.
+            if mount["name"] != "sockets" and not ROOT.is_relative_to(mount["mountPath"]):
                 mounts.append(f"mount --bind {volume} {'/mnt' if mount['name'] == 'data' else mount['mountPath']}")
         variables = [f"{name}={value}" for name, value in ({"PATH": path, "HOME": "/tmp"} | environment).items()]
         inside = "\n".join([*mounts, "cd /", f"exec {shlex.join(['env', '-i', *variables, *command])}"])

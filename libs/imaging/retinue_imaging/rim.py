@@ -50,8 +50,10 @@ def _consensus(points: Points, tolerance: float) -> Ellipse | None:
         return None
     terms = np.column_stack([points**2, points])  # a x² + b y² + c x + d y = 1
     draws = np.random.default_rng(0).integers(len(points), size=(96, 4))
-    # The nudge keeps a point drawn twice from making the whole batch singular.
-    guesses = np.linalg.solve(terms[draws] + 1e-9 * np.eye(4), np.ones(4))
+    fours = terms[draws[np.abs(np.linalg.det(terms[draws])) > 1e-12]]
+    if not len(fours):  # All on one line.
+        return None
+    guesses = np.linalg.solve(fours, np.ones(4))
     fit = guesses[(np.abs(guesses @ terms.T - 1) < 2 * tolerance).sum(axis=1).argmax()]
     for _ in range(3):
         agree = np.abs(terms @ fit - 1) < 2 * tolerance
