@@ -1,7 +1,8 @@
 """Where the servers' own documents say that they behave otherwise than one would assume."""
 
 import os
-from contextlib import ExitStack
+import time
+from contextlib import closing, contextmanager
 
 import pytest
 from anyio.from_thread import start_blocking_portal
@@ -12,7 +13,7 @@ from retinue_cli.databases import open_database
 from retinue_cli.doctor import examine
 from retinue_core.clock import Clock
 from retinue_core.errors import Refusal, Unavailable
-from retinue_core.events import InfantAssessed
+from retinue_core.events import CaseValidated, InfantAssessed
 from retinue_core.jetstream import JetStreamBus
 from retinue_core.objects import Objects
 from retinue_core.outbox import publish
@@ -41,20 +42,38 @@ def settings(servers, monkeypatch):
     return Settings()
 
 
+@contextmanager
+def on_the_bus(settings, name, handlers):
+    with start_blocking_portal() as portal, closing(open_database(settings, name)) as database:
+        bus = JetStreamBus(internal_service(name, database, Clock(settings.time_zone), handlers), settings, portal)
+        with bus.running():
+            yield bus, database
+
+
 def test_an_event_too_large_for_nats_holds_up_no_other(settings, caplog):
     received = []
-    with ExitStack() as stack:
-        portal, services = stack.enter_context(start_blocking_portal()), {}
-        for name in ("inference", "gateway"):
-            stack.callback((database := open_database(settings, name)).close)
-            handlers = {InfantAssessed: lambda event: received.append(event.id)}
-            services[name] = internal_service(name, database, Clock(settings.time_zone), handlers)
-            stack.enter_context(JetStreamBus(services[name], settings, portal).running())
-        with services["inference"].database.writing() as session:
+    with (
+        on_the_bus(settings, "gateway", {InfantAssessed: lambda event: received.append(event.id)}),
+        on_the_bus(settings, "inference", {}) as (_, database),
+    ):
+        with database.writing() as session:
             for megabytes in (9, 2):
                 publish(session, InfantAssessed(id=f"{megabytes} MB", findings={"left": "x" * megabytes * 2**20}))
         eventually(lambda: received)
     assert (received, "Raise max_payload" in caplog.text) == (["2 MB"], True)
+
+
+def test_pages_are_told_once_a_slow_portfolio_has_the_case(settings):
+    order = []
+    with (
+        on_the_bus(settings, "gateway", {}) as (bus, database),
+        on_the_bus(settings, "portfolio", {CaseValidated: lambda _: time.sleep(0.3) or order.append("filed")}),
+    ):
+        bus.on_refetch = lambda: order.append("refetch")
+        with database.writing() as session:
+            publish(session, CaseValidated(id="case"))
+        eventually(lambda: order[1:])
+    assert order == ["filed", "refetch"]
 
 
 def test_keys_that_s3_refuses_are_an_outage_and_so_park_no_event(settings, monkeypatch):

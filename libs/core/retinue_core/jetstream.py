@@ -174,6 +174,8 @@ class JetStreamBus(Relay):
                 self._service.receive(subject, message.data, (message.headers or {}).get(HEADER))
             finally:
                 at_work.cancel()
+            if self._service.name == "portfolio":  # The gateway may have told pages before there was anything to fetch.
+                self.tell_pages()
             self._call(message.ack)
 
     async def _fetch(self, subject: str) -> list[Msg]:
