@@ -9,6 +9,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+# Above this side a network's buffers take 100 MB, which the work that follows it needs.
+LARGE_VIEW = 512
+
 
 def read_graph(file: Path) -> Any:
     return _core().read_model(file)
@@ -33,6 +36,8 @@ def open_on_cpu(file: Path, *, core_each: bool) -> Callable[[NDArray[Any]], list
         try:
             return [output[0] for output in request.infer(view[None]).values()]
         finally:
+            if at_once == 1 and len(view) > LARGE_VIEW:
+                compiled.release_memory()
             idle.put(request)
 
     return forward
