@@ -1,6 +1,7 @@
 """Examines each eye of an infant's visit for retinopathy of prematurity."""
 
 import hashlib
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -20,18 +21,21 @@ from retinue_inference.tables import Infant
 if TYPE_CHECKING:
     from retinue_imaging.rop.examination import Examined
 
+VISIT_SECONDS = 120
+
 
 class InfantExaminer:
     def __init__(self, database: Database, objects: Objects, runtime: Runtime, stager: Path | None) -> None:
         self._database, self._objects, self._open, self._stager = database, objects, cache(runtime), stager
         # A camera sends a visit one view at a time.
-        self._examined = lru_cache(12)(self._examine_view)
+        self._examined, self._busy_at = lru_cache(12)(self._examine_view), time.monotonic()
 
     def views_changed(self, event: InfantReceived) -> None:
         with self._database.reading() as session:
             known = session.get(Infant, event.id)
         if known and known.revision >= event.revision:
             return
+        self._busy_at = time.monotonic()
         assessed = InfantAssessed(id=event.id, revision=event.revision, findings=dict(self._eyes(event)))
         self._open.cache_clear()
         with self._database.writing() as session:
@@ -41,6 +45,11 @@ class InfantExaminer:
             self._examined.cache_clear()
             self._objects.delete_folder(panorama_folder(event.id))
             self._database.scrub()
+
+    def forget_finished_visits(self) -> None:
+        """Each view that is kept takes 7 MB."""
+        if time.monotonic() - self._busy_at > VISIT_SECONDS:
+            self._examined.cache_clear()
 
     def _eyes(self, event: InfantReceived) -> Iterator[tuple[str, str]]:
         # With SciPy and scikit-image, which a clinic for adults need not load.

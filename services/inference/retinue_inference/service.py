@@ -34,12 +34,18 @@ def create(settings: Settings, clock: Clock, models: Promotions) -> Service:
     # These hold 300 MB and are seldom needed. On a CPU they open in a moment, so they are not kept.
     occasional = runtime if settings.device == "cpu" else cache(runtime)
     reader = Reader(database, objects, models, runtime)
+    examiner = InfantExaminer(database, objects, occasional, settings.rop_stager)
+
+    def job() -> None:
+        examiner.forget_finished_visits()
+        reader.follow_encoder()
+
     handlers: Handlers = {
         CaseReceived: reader.photographs_changed,
         LibraryChanged: reader.photographs_changed,
-        InfantReceived: InfantExaminer(database, objects, occasional, settings.rop_stager).views_changed,
+        InfantReceived: examiner.views_changed,
     }
-    service = internal_service("inference", database, clock, handlers, job=reader.follow_encoder)
+    service = internal_service("inference", database, clock, handlers, job)
     # Signs are found when someone asks to see them, and one photograph at a time, which bounds the memory.
     finding = threading.Lock()
 
