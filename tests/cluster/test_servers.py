@@ -6,6 +6,8 @@ from contextlib import closing, contextmanager
 
 import pytest
 from anyio.from_thread import start_blocking_portal
+from nats.aio.client import Client
+from sqlalchemy import select
 
 from retinue_cli.cluster.local import LocalCluster
 from retinue_cli.cluster.processes import free_ports
@@ -16,7 +18,7 @@ from retinue_core.errors import Refusal, Unavailable
 from retinue_core.events import CaseValidated, InfantAssessed
 from retinue_core.jetstream import JetStreamBus
 from retinue_core.objects import Objects
-from retinue_core.outbox import publish
+from retinue_core.outbox import outbox, publish
 from retinue_core.service import internal_service
 from retinue_core.settings import Settings
 from tests.support.kubernetes import run
@@ -50,30 +52,41 @@ def on_the_bus(settings, name, handlers):
             yield bus, database
 
 
-def test_an_event_too_large_for_nats_holds_up_no_other(settings, caplog):
+def test_an_event_too_large_for_nats_holds_up_no_other_and_is_sent_once_it_fits(settings, monkeypatch):
     received = []
     with (
         on_the_bus(settings, "gateway", {InfantAssessed: lambda event: received.append(event.id)}),
         on_the_bus(settings, "inference", {}) as (_, database),
     ):
-        with database.writing() as session:
-            for megabytes in (9, 2):
-                publish(session, InfantAssessed(id=f"{megabytes} MB", findings={"left": "x" * megabytes * 2**20}))
-        eventually(lambda: received)
-    assert (received, "Raise max_payload" in caplog.text) == (["2 MB"], True)
+        with monkeypatch.context() as before_it_is_raised:
+            before_it_is_raised.setattr(Client, "max_payload", 3 * 2**20)
+            with database.writing() as session:
+                for megabytes in (9, 4, 2):
+                    publish(session, InfantAssessed(id=f"{megabytes} MB", findings={"left": "x" * megabytes * 2**20}))
+            eventually(lambda: received)
+        eventually(lambda: received[1:])
+    with closing(open_database(settings, "inference")) as database, database.reading() as session:
+        waiting = session.scalars(select(outbox.c.record_id).where(outbox.c.sent.is_(False))).all()
+    assert (received, waiting) == (["2 MB", "4 MB"], ["9 MB"])
 
 
-def test_pages_are_told_once_a_slow_portfolio_has_the_case(settings):
+@pytest.mark.parametrize("service", ["portfolio", "allocator", "difficulty"])
+def test_pages_are_told_once_a_slow_service_has_the_case(settings, service):
     order = []
+
+    def file(event):
+        time.sleep(0.3)
+        order.append(event.id)
+
     with (
         on_the_bus(settings, "gateway", {}) as (bus, database),
-        on_the_bus(settings, "portfolio", {CaseValidated: lambda _: time.sleep(0.3) or order.append("filed")}),
+        on_the_bus(settings, service, {CaseValidated: file}),
     ):
         bus.on_refetch = lambda: order.append("refetch")
         with database.writing() as session:
-            publish(session, CaseValidated(id="case"))
-        eventually(lambda: order[1:])
-    assert order == ["filed", "refetch"]
+            publish(session, CaseValidated(id=service))
+        eventually(lambda: service in order[:-1])
+    assert order[-2:] == [service, "refetch"]
 
 
 def test_keys_that_s3_refuses_are_an_outage_and_so_park_no_event(settings, monkeypatch):

@@ -21,7 +21,7 @@ groups:
         expr: max by (service) (retinue_events{state="unsent"}) > 0
         for: 15m
         labels: {severity: warning}
-        annotations: {summary: "The {{ $labels.service }} service has had events waiting for 15 minutes. NATS may be down."}
+        annotations: {summary: "The {{ $labels.service }} service has had events waiting for 15 minutes. NATS may be down, or its max_payload too small."}
       - alert: RetinueEventsRetrying
         expr: max by (service) (retinue_events{state="retrying"}) > 0
         for: 10m

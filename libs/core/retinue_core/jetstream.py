@@ -15,7 +15,7 @@ from nats.errors import Error as NatsError
 from nats.js import JetStreamContext
 from nats.js.api import ConsumerConfig, RetentionPolicy, StreamConfig
 from nats.js.errors import NotFoundError
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from retinue_core.columns import new_id
 from retinue_core.errors import Unavailable
@@ -146,12 +146,12 @@ class JetStreamBus(Relay):
 
     def _relay(self, publisher: Service, subject: str) -> int:
         identity = self._identity
-        rows = self._unsent(publisher, subject) if identity else []
+        if not (identity and self._client):
+            return 0
+        # What a model made of a huge visit may not fit. It waits in the outbox, and holds up no patient after it.
+        fits = func.length(outbox.c.payload) <= self._client.max_payload - HEADER_BYTES
+        rows = self._unsent(publisher, subject, fits)
         for row in rows:
-            if self._client and len(row.payload) + HEADER_BYTES > self._client.max_payload:
-                # Only what a model made of a huge visit. It would hold up every patient after this one for ever.
-                log.error("A %s of %d bytes was not sent. Raise max_payload in NATS.", subject, len(row.payload))
-                continue
             # Two replicas may relay one row.
             headers = {
                 "Nats-Msg-Id": hashlib.sha256(f"{identity} {subject} {row.id} ".encode() + row.payload).hexdigest()
@@ -174,8 +174,7 @@ class JetStreamBus(Relay):
                 self._service.receive(subject, message.data, (message.headers or {}).get(HEADER))
             finally:
                 at_work.cancel()
-            if self._service.name == "portfolio":  # The gateway may have told pages before there was anything to fetch.
-                self.tell_pages()
+            self.tell_pages()  # The gateway may have told them before this service had anything to fetch.
             self._call(message.ack)
 
     async def _fetch(self, subject: str) -> list[Msg]:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from sqlalchemy import Row, select
+from sqlalchemy import ColumnElement, Row, select
 
 from retinue_core.events import PUBLISHERS
 from retinue_core.outbox import outbox
@@ -55,8 +55,8 @@ class Relay(ABC):
                 thread.join()
 
     @staticmethod
-    def _unsent(publisher: Service, subject: str) -> Sequence[Row[Any]]:
-        unsent = select(outbox).where(outbox.c.sent.is_(False), outbox.c.subject == subject)
+    def _unsent(publisher: Service, subject: str, *only: ColumnElement[bool]) -> Sequence[Row[Any]]:
+        unsent = select(outbox).where(outbox.c.sent.is_(False), outbox.c.subject == subject, *only)
         with publisher.database.reading() as session:
             return session.execute(unsent.order_by(outbox.c.id).limit(BATCH)).all()
 
