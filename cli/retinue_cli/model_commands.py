@@ -48,8 +48,8 @@ def build(sources: tuple[Path, ...], out: Path) -> None:
 @click.command()
 @click.argument("data", nargs=-1, required=True, type=EXISTING_FOLDER)
 @click.option("--out", type=FOLDER, required=True, help="For the bundle. The same command resumes a run in it.")
-@click.option("--recipe", type=click.Choice(["retinue", "paper"]), default="retinue", show_default=True)
-@click.option("--epochs", type=POSITIVE, help="[default: 40, or the paper's 500]")
+@click.option("--recipe", type=click.Choice(["retinue", "close-up", "paper"]), default="retinue", show_default=True)
+@click.option("--epochs", type=POSITIVE, help="[default: 40; 20 of close-ups; the paper's 500]")
 @minutes_option
 @click.option("--from", "start", metavar="BUNDLE", help="Carry on from a bundle, or 'shipped'.  [default: ImageNet]")
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)

@@ -6,7 +6,7 @@ metadata:
   labels:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 data:
   RETINUE_ALLOCATOR_URL: "http://retinue-allocator:8000"
   RETINUE_DATABASE_URL: "postgresql://retinue@retinue-postgresql/retinue"
@@ -36,7 +36,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: allocator
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -54,7 +54,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: difficulty
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -72,7 +72,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: gateway
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -90,7 +90,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: inference
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -108,7 +108,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: portfolio
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -126,7 +126,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: allocator
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   selector:
     app.kubernetes.io/name: retinue
@@ -142,7 +142,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: difficulty
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   selector:
     app.kubernetes.io/name: retinue
@@ -158,7 +158,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: gateway
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   selector:
     app.kubernetes.io/name: retinue
@@ -174,7 +174,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: inference
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   selector:
     app.kubernetes.io/name: retinue
@@ -190,7 +190,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: portfolio
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   selector:
     app.kubernetes.io/name: retinue
@@ -206,7 +206,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: allocator
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   replicas: 2
   strategy: {rollingUpdate: {maxUnavailable: 0}}
@@ -248,7 +248,7 @@ spec:
         - name: migrate
           command: [retinue, migrate, allocator, --wait, "300"]
           resources: {requests: {cpu: 50m, memory: 256Mi}, limits: {memory: 2Gi}}
-          image: "retinue:0.3.0"
+          image: "retinue:0.4.0"
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           envFrom: [{configMapRef: {name: retinue}}]
           env:
@@ -275,7 +275,7 @@ spec:
           livenessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 6}
           lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
           resources: {"limits":{"memory":"1Gi"},"requests":{"cpu":"100m","memory":"256Mi"}}
-          image: "retinue:0.3.0"
+          image: "retinue:0.4.0"
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           envFrom: [{configMapRef: {name: retinue}}]
           env:
@@ -302,7 +302,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: difficulty
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   strategy: {rollingUpdate: {maxUnavailable: 0}}
   selector:
@@ -343,7 +343,7 @@ spec:
         - name: migrate
           command: [retinue, migrate, difficulty, --wait, "300"]
           resources: {requests: {cpu: 50m, memory: 256Mi}, limits: {memory: 2Gi}}
-          image: "retinue:0.3.0"
+          image: "retinue:0.4.0"
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           envFrom: [{configMapRef: {name: retinue}}]
           env:
@@ -370,7 +370,7 @@ spec:
           livenessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 6}
           lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
           resources: {"limits":{"memory":"1Gi"},"requests":{"cpu":"100m","memory":"256Mi"}}
-          image: "retinue:0.3.0"
+          image: "retinue:0.4.0"
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           envFrom: [{configMapRef: {name: retinue}}]
           env:
@@ -397,7 +397,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: gateway
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   strategy: {rollingUpdate: {maxUnavailable: 0}}
   selector:
@@ -438,7 +438,7 @@ spec:
         - name: migrate
           command: [retinue, migrate, gateway, --wait, "300"]
           resources: {requests: {cpu: 50m, memory: 256Mi}, limits: {memory: 2Gi}}
-          image: "retinue:0.3.0"
+          image: "retinue:0.4.0"
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           envFrom: [{configMapRef: {name: retinue}}]
           env:
@@ -465,7 +465,7 @@ spec:
           livenessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 6}
           lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
           resources: {"limits":{"memory":"4Gi"},"requests":{"cpu":"500m","memory":"768Mi"}}
-          image: "retinue:0.3.0"
+          image: "retinue:0.4.0"
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           envFrom: [{configMapRef: {name: retinue}}]
           env:
@@ -492,7 +492,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: inference
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   strategy: {rollingUpdate: {maxUnavailable: 0}}
   selector:
@@ -533,7 +533,7 @@ spec:
         - name: migrate
           command: [retinue, migrate, inference, --wait, "300"]
           resources: {requests: {cpu: 50m, memory: 256Mi}, limits: {memory: 2Gi}}
-          image: "retinue:0.3.0"
+          image: "retinue:0.4.0"
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           envFrom: [{configMapRef: {name: retinue}}]
           env:
@@ -560,7 +560,7 @@ spec:
           livenessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 6}
           lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
           resources: {"limits":{"memory":"2Gi"},"requests":{"cpu":"250m","memory":"512Mi"}}
-          image: "retinue:0.3.0"
+          image: "retinue:0.4.0"
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           envFrom: [{configMapRef: {name: retinue}}]
           env:
@@ -587,7 +587,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: portfolio
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   strategy: {rollingUpdate: {maxUnavailable: 0}}
   selector:
@@ -628,7 +628,7 @@ spec:
         - name: migrate
           command: [retinue, migrate, portfolio, --wait, "300"]
           resources: {requests: {cpu: 50m, memory: 256Mi}, limits: {memory: 2Gi}}
-          image: "retinue:0.3.0"
+          image: "retinue:0.4.0"
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           envFrom: [{configMapRef: {name: retinue}}]
           env:
@@ -655,7 +655,7 @@ spec:
           livenessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 10, timeoutSeconds: 5, failureThreshold: 6}
           lifecycle: {preStop: {exec: {command: [sleep, "5"]}}}
           resources: {"limits":{"memory":"1Gi"},"requests":{"cpu":"100m","memory":"256Mi"}}
-          image: "retinue:0.3.0"
+          image: "retinue:0.4.0"
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           envFrom: [{configMapRef: {name: retinue}}]
           env:
@@ -682,7 +682,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: difficulty
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: retinue-difficulty}
   minReplicas: 2
@@ -697,7 +697,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: gateway
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: retinue-gateway}
   minReplicas: 2
@@ -712,7 +712,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: inference
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: retinue-inference}
   minReplicas: 2
@@ -727,7 +727,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: portfolio
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: retinue-portfolio}
   minReplicas: 2
@@ -741,7 +741,7 @@ metadata:
   labels:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
   annotations:
     nginx.ingress.kubernetes.io/enable-access-log: "false"
     nginx.ingress.kubernetes.io/proxy-body-size: 4096m
@@ -764,7 +764,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: postgresql
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   selector:
     app.kubernetes.io/name: retinue
@@ -780,7 +780,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: postgresql
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   serviceName: retinue-postgresql
   selector:
@@ -847,7 +847,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: nats
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -865,7 +865,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: nats
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 data:
   nats.conf: |
     jetstream { sync_interval: always }
@@ -879,7 +879,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: nats
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   clusterIP: None
   publishNotReadyAddresses: true
@@ -897,7 +897,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: nats
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   serviceName: retinue-nats
   replicas: 3
@@ -974,7 +974,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: s3
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   selector:
     app.kubernetes.io/name: retinue
@@ -990,7 +990,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: s3
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   serviceName: retinue-s3
   selector:
@@ -1055,7 +1055,7 @@ metadata:
   labels:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   podSelector:
     matchLabels:
@@ -1073,7 +1073,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: allocator
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   podSelector:
     matchLabels:
@@ -1096,7 +1096,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: difficulty
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   podSelector:
     matchLabels:
@@ -1120,7 +1120,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: gateway
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   podSelector:
     matchLabels:
@@ -1149,7 +1149,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: inference
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   podSelector:
     matchLabels:
@@ -1174,7 +1174,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: portfolio
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   podSelector:
     matchLabels:
@@ -1197,7 +1197,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: tools
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   podSelector:
     matchLabels:
@@ -1223,7 +1223,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: postgresql
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   podSelector:
     matchLabels:
@@ -1242,7 +1242,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: nats
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   podSelector:
     matchLabels:
@@ -1264,7 +1264,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: s3
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   podSelector:
     matchLabels:
@@ -1283,7 +1283,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: triton
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   podSelector:
     matchLabels:
@@ -1305,7 +1305,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: dashboard
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
     grafana_dashboard: "1"
 data:
   retinue.json: "{\"panels\":[{\"datasource\":{\"type\":\"prometheus\",\"uid\":\"${source}\"},\"fieldConfig\":{\"defaults\":{\"unit\":\"bool_on_off\"}},\"gridPos\":{\"h\":8,\"w\":12,\"x\":0,\"y\":0},\"id\":1,\"targets\":[{\"expr\":\"max by (service) (retinue_service_up)\",\"legendFormat\":\"{{service}}\",\"refId\":\"A\"}],\"title\":\"Services up\",\"type\":\"stat\"},{\"datasource\":{\"type\":\"prometheus\",\"uid\":\"${source}\"},\"fieldConfig\":{\"defaults\":{\"unit\":\"short\"}},\"gridPos\":{\"h\":8,\"w\":12,\"x\":12,\"y\":0},\"id\":2,\"targets\":[{\"expr\":\"max by (status) (retinue_cases)\",\"legendFormat\":\"{{status}}\",\"refId\":\"A\"}],\"title\":\"Visits\",\"type\":\"stat\"},{\"datasource\":{\"type\":\"prometheus\",\"uid\":\"${source}\"},\"fieldConfig\":{\"defaults\":{\"unit\":\"short\"}},\"gridPos\":{\"h\":8,\"w\":12,\"x\":0,\"y\":8},\"id\":3,\"targets\":[{\"expr\":\"sum by (outcome) (increase(retinue_photographs_total[1h]))\",\"legendFormat\":\"{{outcome}}\",\"refId\":\"A\"}],\"title\":\"Photographs an hour\",\"type\":\"timeseries\"},{\"datasource\":{\"type\":\"prometheus\",\"uid\":\"${source}\"},\"fieldConfig\":{\"defaults\":{\"unit\":\"s\"}},\"gridPos\":{\"h\":8,\"w\":12,\"x\":12,\"y\":8},\"id\":4,\"targets\":[{\"expr\":\"histogram_quantile(0.95, sum by (le) (rate(retinue_proposal_seconds_bucket[15m])))\",\"legendFormat\":\"p95\",\"refId\":\"A\"}],\"title\":\"Receipt to proposal, p95\",\"type\":\"timeseries\"},{\"datasource\":{\"type\":\"prometheus\",\"uid\":\"${source}\"},\"fieldConfig\":{\"defaults\":{\"unit\":\"reqps\"}},\"gridPos\":{\"h\":8,\"w\":12,\"x\":0,\"y\":16},\"id\":5,\"targets\":[{\"expr\":\"sum by (status) (rate(retinue_request_seconds_count[5m]))\",\"legendFormat\":\"{{status}}\",\"refId\":\"A\"}],\"title\":\"Requests a second\",\"type\":\"timeseries\"},{\"datasource\":{\"type\":\"prometheus\",\"uid\":\"${source}\"},\"fieldConfig\":{\"defaults\":{\"unit\":\"s\"}},\"gridPos\":{\"h\":8,\"w\":12,\"x\":12,\"y\":16},\"id\":6,\"targets\":[{\"expr\":\"topk(8, histogram_quantile(0.95, sum by (le, route) (rate(retinue_request_seconds_bucket[5m]))))\",\"legendFormat\":\"{{route}}\",\"refId\":\"A\"}],\"title\":\"Slowest routes, p95\",\"type\":\"timeseries\"},{\"datasource\":{\"type\":\"prometheus\",\"uid\":\"${source}\"},\"fieldConfig\":{\"defaults\":{\"unit\":\"short\"}},\"gridPos\":{\"h\":8,\"w\":12,\"x\":0,\"y\":24},\"id\":7,\"targets\":[{\"expr\":\"max by (service, state) (retinue_events)\",\"legendFormat\":\"{{service}} {{state}}\",\"refId\":\"A\"}],\"title\":\"Events not yet handled\",\"type\":\"timeseries\"},{\"datasource\":{\"type\":\"prometheus\",\"uid\":\"${source}\"},\"fieldConfig\":{\"defaults\":{\"unit\":\"s\"}},\"gridPos\":{\"h\":8,\"w\":12,\"x\":12,\"y\":24},\"id\":8,\"targets\":[{\"expr\":\"histogram_quantile(0.95, sum by (le, service, subject) (rate(retinue_event_seconds_bucket[5m])))\",\"legendFormat\":\"{{service}} {{subject}}\",\"refId\":\"A\"}],\"title\":\"Handling an event, p95\",\"type\":\"timeseries\"}],\"refresh\":\"1m\",\"schemaVersion\":39,\"templating\":{\"list\":[{\"label\":\"Prometheus\",\"name\":\"source\",\"query\":\"prometheus\",\"type\":\"datasource\"}]},\"time\":{\"from\":\"now-12h\",\"to\":\"now\"},\"title\":\"Retinue\",\"uid\":\"retinue\"}"

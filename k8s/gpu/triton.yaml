@@ -7,7 +7,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: triton
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -25,7 +25,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: triton
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   clusterIP: None
   selector:
@@ -42,7 +42,7 @@ metadata:
     app.kubernetes.io/name: retinue
     app.kubernetes.io/instance: retinue
     app.kubernetes.io/component: triton
-    app.kubernetes.io/version: "0.3.0"
+    app.kubernetes.io/version: "0.4.0"
 spec:
   replicas: 1
   strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
@@ -76,7 +76,7 @@ spec:
         - name: models
           command: [retinue, triton-repository, /mnt, --profile, gpu]
           resources: {requests: {cpu: 50m, memory: 256Mi}, limits: {memory: 2Gi}}
-          image: "retinue:0.3.0"
+          image: "retinue:0.4.0"
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           envFrom: [{configMapRef: {name: retinue}}]
           env:
@@ -115,7 +115,7 @@ spec:
         - name: promotions
           command: [retinue, triton-repository, /mnt, --profile, gpu, --follow]
           resources: {requests: {cpu: 50m, memory: 256Mi}, limits: {memory: 2Gi}}
-          image: "retinue:0.3.0"
+          image: "retinue:0.4.0"
           securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
           envFrom: [{configMapRef: {name: retinue}}]
           env:

@@ -21,7 +21,7 @@ from tests.support.clinic import ok, open_clinic
 from tests.support.needs import need
 from tests.support.photographs import photograph, split_of
 from tests.support.processes import retinue
-from tests.support.sets import small_set
+from tests.support.sets import at_a_small_size, small_set
 
 SHIPPED = Bundle(SHIPPED_BUNDLE).manifest.version
 
@@ -80,12 +80,12 @@ def test_a_better_head_is_promoted_under_a_running_clinic_and_rolled_back(stocke
         assert "promoted a model" in clinic.administrator.get("/api/v1/audit").text
 
 
-def test_the_whole_network_can_be_retrained_on_the_library(stocked, data, tmp_path):
+def test_the_whole_network_can_be_retrained_on_the_library(stocked, data, tmp_path, monkeypatch):
     need(find_spec("torch"), "the train extra: make train-extra")
     folder, rehearsal = shutil.copytree(stocked, tmp_path / "data"), small_set(data, tmp_path / "set", train=10, test=0)
     assert "Add more of" in retinue("retrain", "--encoder", "--data-dir", folder, check=False).stderr
     options = ["--with", rehearsal, "--minutes", 0.01, "--dry-run", "--data-dir", folder]
-    compared = retinue("retrain", "--encoder", *options).stdout.splitlines()
+    compared = at_a_small_size(monkeypatch, "retrain", "--encoder", *options).stdout.splitlines()
     assert compared[1].endswith(SHIPPED)
     assert SHIPPED not in compared[2]
     assert not any(folder.glob("models/*"))

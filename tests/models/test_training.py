@@ -22,7 +22,7 @@ from retinue_models.training.recipes import RECIPES, Phase
 from tests.support.needs import need
 from tests.support.photographs import split_of
 from tests.support.processes import retinue
-from tests.support.sets import small_set, write_set
+from tests.support.sets import SMALL_SIDE, at_a_small_size, small_set, write_set
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +76,22 @@ def test_calibration_undoes_a_sampler_that_favoured_rare_conditions():
     assert all(0.1 < threshold < 0.5 for threshold in thresholds(calibrated, labels))
 
 
+def test_the_texture_head_finds_a_sign_in_any_pooling_and_ignores_labels_that_are_unknown(torch, photographs):
+    from retinue_models.training.texture import fit_texture_head
+
+    random, myopia = np.random.default_rng(0), GRADED.index("C8")
+    truth, known = photographs.labels[:, myopia], photographs.known.copy()
+    known[np.flatnonzero(truth)[::2], myopia] = False
+    unsaid = replace(photographs, labels=photographs.labels & known, known=known)
+    for pooling in range(3):
+        textures = random.normal(5, 1, (2, len(photographs), 3, 40))
+        textures[:, truth, pooling, :10] += 3
+        learned_on, unseen = textures.reshape(2, len(photographs), -1)
+        weights, biases = fit_texture_head(learned_on, unsaid)
+        scores = (unseen @ weights + biases)[:, myopia]
+        assert scores[truth].min() > np.percentile(scores[~truth], 99)
+
+
 def test_held_out_patients_are_whole_and_a_model_that_carries_on_never_holds_out_what_it_trained_on(photographs):
     held, shipped = photographs.held_out(None), Bundle(SHIPPED_BUNDLE)
     assert 0.1 < held.mean() < 0.15
@@ -126,16 +142,18 @@ def test_the_shipped_file_loads_back_into_the_network_that_it_came_from(torch, p
     assert np.abs(maps.numpy() - shipped).max() < 0.01
 
 
-def test_the_papers_recipe_gives_a_bundle_that_diagnoses_and_can_be_carried_on_from(torch, small, tmp_path):
+def test_the_papers_recipe_gives_a_bundle_and_close_ups_carry_on_from_it(torch, small, tmp_path, monkeypatch):
     first, second = tmp_path / "first", tmp_path / "second"
-    trained = retinue("train", small, "--out", first, "--recipe", "paper", "--epochs", 0.2)
+    trained = at_a_small_size(monkeypatch, "train", small, "--out", first, "--recipe", "paper", "--epochs", 0.2)
     assert "100%" in trained.stderr
     assert "finished model" in retinue("train", small, "--out", first, check=False).stderr
     card = json.loads(retinue("evaluate", small, "--model", first, "--json").stdout)
-    assert card["model"]["input_side"] == 224
+    assert card["model"]["input_side"] == SMALL_SIDE
     assert card["accuracy"]["macro"]["auc"]["value"] > 0.65
 
-    retinue("train", small, "--out", second, "--from", first, "--minutes", 0.01)
+    closely = ["train", small, "--out", second, "--recipe", "close-up", "--minutes", 0.05]
+    assert "--from" in retinue(*closely, check=False).stderr
+    at_a_small_size(monkeypatch, *closely, "--from", first)
     earlier, later = Bundle(first), Bundle(second)
     assert later.manifest.training.started_from == earlier.manifest.version
     assert np.array_equal(later.trained_on.difficulties, earlier.trained_on.difficulties)

@@ -1,9 +1,31 @@
-"""Small training sets, cut from the real one."""
+"""Small training sets, cut from the real one, and a quick way to train on them."""
 
 import csv
+import os
+from dataclasses import replace
 
+from click.testing import CliRunner
+
+from retinue_cli.main import retinue
 from retinue_core.curriculum import GRADED
+from retinue_models.training.recipes import RECIPES, Phase
 from tests.support.photographs import split_of
+
+SMALL_SIDE = 128
+
+
+def at_a_small_size(monkeypatch, *arguments):
+    """Runs a command in this process, with every recipe at a ninth of the pixels."""
+    for name, recipe in RECIPES.items():
+        monkeypatch.setitem(RECIPES, name, replace(recipe, phases=(Phase(1, SMALL_SIDE, 1),)))
+    monkeypatch.setattr("retinue_models.training.levels.PRETRAINED_SIDE", SMALL_SIDE)
+    umask = os.umask(0o077)
+    try:
+        finished = CliRunner().invoke(retinue, list(map(str, arguments)), catch_exceptions=False)
+    finally:
+        os.umask(umask)
+    assert finished.exit_code == 0, finished.output
+    return finished
 
 
 def few_of_each(rows, count):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import click
+import cv2
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
@@ -12,14 +13,14 @@ from retinue_imaging.fundus import equalised
 from retinue_imaging.pixels import Pixels
 from retinue_models.arrays import Array
 from retinue_models.lowshot.encoders import PATCH, Encoded, dino_tokens, fundus_of
-from retinue_models.lowshot.planting import planted
+from retinue_models.planting import planted
 
 # Twice the paper's, at which a small haemorrhage is a few pixels wide.
 SIDE = 448
 CELLS = SIDE // PATCH
 _ACROSS = np.arange(CELLS) - (CELLS - 1) / 2
 INSIDE = (np.hypot(_ACROSS, _ACROSS[:, None]) < 0.46 * CELLS).ravel()
-PLANTED_IN, PENALTY = 110, 50
+PLANTED_IN, SPOTS, PENALTY = 110, 45, 50
 # How many of the most suspicious patches are scored, and how many pooled.
 SCORED, POOLED = 4, 12
 # The prior variance of each part of `_summary`: the dark and bright scores, the whole picture, the peak of each
@@ -67,7 +68,8 @@ def _fit_probe(files: Sequence[Path]) -> Array:
     click.echo(f"Planting spots in {len(files)} photographs.", err=True)
     random, tokens, covers = np.random.default_rng(0), [], []
     for file in files:
-        view, cover = planted(fundus_of(file), random, CELLS)
+        view, spots = planted(fundus_of(file), random, SPOTS)
+        cover = cv2.resize(spots.astype(np.float32), (CELLS, CELLS), interpolation=cv2.INTER_AREA).reshape(-1, 2)
         tokens.append(dino_tokens(equalised(view, SIDE))[1:][INSIDE])
         covers.append(cover[INSIDE])
     patches, directions = np.concatenate(tokens), []

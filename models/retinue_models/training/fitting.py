@@ -14,6 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from retinue_core.curriculum import GRADED
+from retinue_models.training.close_ups import CloseUps
 from retinue_models.training.device import DEVICE, NEEDS_SCALING, in_batches, mixed_precision, on_device
 from retinue_models.training.losses import cross_entropy, supervised_contrastive
 from retinue_models.training.photographs import Photographs
@@ -25,6 +26,11 @@ WARM_UP = 0.02
 # The weights that are kept are an average over about this share of the steps so far.
 AVERAGED = 0.06
 FEATURES, PROJECTION = 2048, 128
+# The share of the loss that whole photographs have, beside close-ups.
+WHOLE = 0.2
+
+# Views, their labels, and which of those are known.
+Batch = tuple[Tensor, Tensor, Tensor]
 
 
 @dataclass(frozen=True)
@@ -69,14 +75,15 @@ class Fitting:
             for name, part in self._parts().items():
                 part.load_state_dict(saved[name])
 
-    def run(self, budget: Budget, report: Callable[[Progress], None]) -> ResNeXt:
+    def run(self, budget: Budget, report: Callable[[Progress], None], close_ups: CloseUps | None = None) -> ResNeXt:
         progress, chances, saved_at = self.progress, self._chances(), time.monotonic()
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             while progress.done < 1:
                 began = time.monotonic()
-                loss = self._step(*self._draw(chances, pool))
+                batches = self._draw(chances, close_ups, pool)
+                loss = self._step(batches)
                 progress.steps += 1
-                progress.photographs += self._recipe.batch[DEVICE.type]
+                progress.photographs += self._recipe.batch[DEVICE.type] * (1 + self._recipe.close_ups)
                 progress.seconds += time.monotonic() - began
                 progress.loss += (loss - progress.loss) / min(progress.steps, 100)
                 progress.done = max(progress.photographs / budget.photographs, progress.seconds / budget.seconds)
@@ -93,9 +100,11 @@ class Fitting:
         unlabelled = ~labels.any(axis=1)
         counts = np.where(labels, labels.sum(axis=0), len(labels)).min(axis=1)
         chances = np.where(unlabelled, len(labels) / 4, counts) ** self._recipe.rarity
+        if self._recipe.rarity:
+            chances *= self._photographs.weights
         return np.asarray(chances / chances.sum())
 
-    def _draw(self, chances: np.ndarray, pool: ThreadPoolExecutor) -> tuple[Tensor, Tensor, Tensor]:
+    def _draw(self, chances: np.ndarray, close_ups: CloseUps | None, pool: ThreadPoolExecutor) -> list[Batch]:
         """Seeded by the step, so that a resumed run draws what an unbroken one would."""
         recipe, photographs = self._recipe, self._photographs
         random = np.random.default_rng([self._seed, self.progress.steps])
@@ -104,19 +113,33 @@ class Fitting:
         views = pool.map(
             lambda row, own: recipe.view(photographs.fundus(row), side, own), rows, random.spawn(len(rows))
         )
-        return on_device(views), on_device(photographs.labels[rows]).float(), on_device(photographs.known[rows])
+        batches = [(on_device(views), on_device(photographs.targets[rows]), on_device(photographs.known[rows]))]
+        if close_ups:
+            rows = random.choice(len(chances), len(rows) * recipe.close_ups, p=chances)
+            drawn = pool.map(lambda row, own: close_ups.draw(row, side, own), rows, random.spawn(len(rows)))
+            near, targets, known = map(on_device, zip(*drawn, strict=True))
+            batches.append((near, targets, known))
+        return batches
 
-    def _step(self, views: Tensor, labels: Tensor, known: Tensor) -> float:
-        recipe, done = self._recipe, self.progress.done
-        self._network.encoder.freeze(recipe.phase(done).frozen_stages if DEVICE.type == "cpu" else 0)
-        for group in self._optimiser.param_groups:
-            group["lr"] = recipe.learning_rate * min(1, 0.01 + done / WARM_UP) * (1 + math.cos(math.pi * done)) / 2
+    def _loss(self, views: Tensor, labels: Tensor, known: Tensor) -> Tensor:
         with mixed_precision():
-            if recipe.contrastive:
+            if self._recipe.contrastive:
                 outputs = self._projection(self._network.encoder(views)[-1].mean((2, 3)))
             else:
                 outputs = self._network(views)[0]
-        loss = supervised_contrastive(outputs, labels) if recipe.contrastive else cross_entropy(outputs, labels, known)
+        if self._recipe.contrastive:
+            return supervised_contrastive(outputs, labels)
+        return cross_entropy(outputs, labels, known)
+
+    def _step(self, batches: list[Batch]) -> float:
+        recipe, done = self._recipe, self.progress.done
+        self._network.encoder.freeze(recipe.phase(done).frozen_stages if DEVICE.type == "cpu" else 0)
+        if recipe.close_ups:  # Batch normalisation keeps the statistics of whole photographs, which are what is served.
+            self._network.eval()
+        for group in self._optimiser.param_groups:
+            group["lr"] = recipe.learning_rate * min(1, 0.01 + done / WARM_UP) * (1 + math.cos(math.pi * done)) / 2
+        whole, *near = (self._loss(*batch) for batch in batches)
+        loss = WHOLE * whole + (1 - WHOLE) * near[0] if near else whole
         self._scaler.scale(loss).backward()
         self._scaler.unscale_(self._optimiser)
         nn.utils.clip_grad_norm_(self._network.parameters(), 5)

@@ -16,7 +16,7 @@ from retinue_models.training.calibration import calibrate, thresholds
 from retinue_models.training.device import DEVICE, in_batches
 from retinue_models.training.embedding import embed, fit_projection
 from retinue_models.training.photographs import Photographs
-from retinue_models.training.resnext import ResNeXt
+from retinue_models.training.resnext import ResNeXt, features_of
 
 PRETRAINED_SIDE = 224
 Neighbourhood = tuple[Array, Array]
@@ -42,7 +42,7 @@ def with_levels(manifest: Manifest, probabilities: Array, near: list[Neighbourho
 def rated_out_of_fold(manifest: Manifest, photographs: Photographs) -> TrainedOn:
     """By a linear head on the pretrained encoder, which has seen no fundus, with each patient in one fold."""
     network = ResNeXt(pretrained=True).to(DEVICE, memory_format=torch.channels_last).eval()
-    (features,) = in_batches(lambda views: network(views)[2:], photographs.as_served(PRETRAINED_SIDE))
+    (features,) = in_batches(lambda views: [features_of(network(views)[2])], photographs.as_served(PRETRAINED_SIDE))
     labels, known, patients = photographs.labels, photographs.known, photographs.patients
     embeddings, logits = embed(features, *fit_projection(features)), np.full(labels.shape, -9.0)
     for others, fold in GroupKFold(5).split(labels, groups=patients):

@@ -3,7 +3,8 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 
 import click
@@ -26,6 +27,8 @@ from retinue_models.datasets.resident_set import Example
 HELD_OUT_ONE_IN = 8
 # Of each condition. With every normal eye among them, a rare condition would never have neighbours that agree.
 MOST_REFERENCES = 400
+# A photograph from a set that grades DR alone counts this many times, since that is the only word of its camera.
+OTHER_CAMERA = 2
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,16 @@ class Photographs:
         return len(self.crops)
 
     def __getitem__(self, rows: Array) -> "Photographs":
-        return Photographs(*(column[rows] for column in vars(self).values()))
+        return Photographs(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+    @cached_property
+    def targets(self) -> Array:
+        """The labels, with mild retinopathy as half a case, so that the score also rises with the grade."""
+        return np.where((self.grades == 1)[:, None] & (np.array(GRADED) == "DR"), 0.5, self.labels).astype(np.float32)
+
+    @property
+    def weights(self) -> Array:
+        return np.where(self.known.all(axis=1), 1, OTHER_CAMERA)
 
     def fundus(self, row: int) -> Pixels:
         return decode_raster(self.crops[row], WORKING_SIDE)

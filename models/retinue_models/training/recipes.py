@@ -31,6 +31,8 @@ class Recipe:
     batch: dict[str, int]
     # A photograph is drawn in proportion to its rarest condition's count, to this power.
     rarity: float
+    # For each whole photograph in a batch. They need a model to carry on from.
+    close_ups: int = 0
 
     @property
     def side(self) -> int:
@@ -52,6 +54,18 @@ RECIPES = {
         weight_decay=0.05,
         batch={"cpu": 16, "cuda": 32},
         rarity=-0.4,
+    ),
+    "close-up": Recipe(
+        contrastive=False,
+        texture_head=True,
+        view=as_another_camera,
+        phases=(Phase(1, 384, 1),),
+        epochs=20,
+        learning_rate=2e-4,
+        weight_decay=0.05,
+        batch={"cpu": 2, "cuda": 8},
+        rarity=-0.35,
+        close_ups=10,
     ),
     "paper": Recipe(
         contrastive=True,

@@ -35,15 +35,19 @@ class ResNeXt(nn.Module):
         # One lesion makes a condition, so pooling leans to a map's peaks; and unmakes a normal eye, so to its troughs.
         self.focus = nn.Buffer(torch.tensor([-1.0 if code == NORMAL else 1.0 for code in GRADED]).view(1, -1, 1))
 
-    def forward(self, photographs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Logits, the maps behind them, and pooled features."""
+    def forward(self, photographs: Tensor) -> tuple[Tensor, Tensor, list[Tensor]]:
+        """Logits, the maps behind them, and the outputs of stages 2 to 4."""
         _, second, third, fourth = self.encoder(photographs)
         coarse = nn.functional.interpolate(self.coarse(fourth).float(), scale_factor=2, mode="bilinear")
         maps = self.fine(third).float() + coarse
         places = maps.flatten(2)
         logits = (places * (self.focus * places).softmax(2)).sum(2)
-        # The last stage knows the 19 conditions; the earlier ones keep the textures of everything else.
-        return logits, maps, torch.cat([stage.mean((2, 3)).float() for stage in (second, third, fourth)], 1)
+        return logits, maps, [second, third, fourth]
+
+
+def features_of(stages: list[Tensor]) -> Tensor:
+    """For the embedding. The last stage knows the 19 conditions; the earlier ones keep what tells everything else."""
+    return torch.cat([stage.mean((2, 3)).float() for stage in stages], 1)
 
 
 def _regrouped(narrow: nn.Conv2d) -> nn.Conv2d:

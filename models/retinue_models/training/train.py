@@ -16,6 +16,7 @@ from retinue_core.curriculum import CONDITIONS, GRADED
 from retinue_core.errors import Refusal
 from retinue_models.datasets.resident_set import Example
 from retinue_models.training.bundling import network_of, write_network
+from retinue_models.training.close_ups import CloseUps
 from retinue_models.training.device import DEVICE
 from retinue_models.training.fitting import Budget, Fitting, Progress
 from retinue_models.training.levels import rated_by, rated_out_of_fold
@@ -40,6 +41,8 @@ class Run:
 def train(examples: list[Example], out: Path, run: Run) -> Bundle:
     _require_every_condition(examples)
     recipe, started_from = RECIPES[run.recipe], run.start.manifest.encoder if run.start else PRETRAINED
+    if recipe.close_ups and not run.start:
+        raise Refusal("Close-ups follow a trained model's heat maps. Name one with --from.")
     labelled = [(example.file.name, sorted(example.conditions)) for example in examples]
     workroom = _workroom(out, repr((run.recipe, started_from, run.seed, labelled)))
     click.echo(f"Cropping {len(examples)} photographs.", err=True)
@@ -52,7 +55,11 @@ def train(examples: list[Example], out: Path, run: Run) -> Bundle:
     resumed = f", resuming at {min(fitting.progress.done, 1):.0%}" if fitting.progress.steps else ""
     click.echo(f"Training on {len(trained_on)}, with {len(held_out)} held out, on {DEVICE.type}{resumed}.", err=True)
     budget = Budget((run.epochs or recipe.epochs) * len(trained_on), (run.minutes or math.inf) * 60)
-    network = fitting.run(budget, _Reporter(len(trained_on)))
+    close_ups = None
+    if run.start and recipe.close_ups and fitting.progress.done < 1:
+        click.echo("Finding where to look closely.", err=True)
+        close_ups = CloseUps.by(run.start, trained_on)
+    network = fitting.run(budget, _Reporter(len(trained_on)), close_ups)
 
     click.echo("Calibrating, and measuring difficulty.", err=True)
     training = Training(
