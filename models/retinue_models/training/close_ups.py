@@ -51,7 +51,9 @@ class CloseUps:
         if photographs.grades[row] == 0 and random.random() < PLANTED_IN:
             middle = (FARTHEST - PLANTED_WITHIN) * np.sqrt(random.random()) * np.exp(2j * np.pi * random.random())
             middle += 0.5 + 0.5j
-            fundus, _ = planted(fundus, random, int(random.integers(*BLEEDS)), middle, PLANTED_WITHIN, bright=0, largest=3.5)
+            fundus, _ = planted(
+                fundus, random, int(random.integers(*BLEEDS)), middle, PLANTED_WITHIN, bright=0, largest=3.5
+            )
             centre, known = np.array([middle.real, middle.imag]), IS_DR | IS_NORMAL
             targets = IS_DR.astype(np.float32)
         else:
